@@ -1,0 +1,1 @@
+"""The REST service. `archroute serve` runs it; its modules are not a public interface."""

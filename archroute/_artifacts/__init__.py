@@ -1,0 +1,1 @@
+"""Readers for PTX, cubins, fatbins, host binaries and wheels, and the verdict over them."""

@@ -1,0 +1,1 @@
+"""Build lists: their grammars, and the planner."""

@@ -1,0 +1,45 @@
+"""`archroute detect`."""
+
+from __future__ import annotations
+
+import argparse
+
+from archroute import Device, detect
+from archroute._cli import output
+
+
+def run(arguments: argparse.Namespace) -> int:
+    host = detect()
+    status = output.YES if any(d.compute_capability for d in host.devices) else output.NO
+    if arguments.json:
+        output.print_json(host.to_dict())
+        return status
+    driver = host.driver
+    version = driver and f"{output.cell(driver.version)} (CUDA {output.cell(driver.cuda_version)})"
+    print(f"Driver: {version or 'none'}\n")
+    if host.devices:
+        headings = ["CUDA", "NVML", "Name", "Capability", "Memory", "Pipeline", "Target", "PTX"]
+        output.table(headings, map(_row, host.devices))
+    else:
+        print("Devices: none")
+    print()
+    if host.toolchains:
+        rows = [(t.version, t.used, t.source, t.path, t.reason) for t in host.toolchains]
+        output.table(["ptxas", "Used", "From", "Path", "Why"], rows)
+    else:
+        print("ptxas: none")
+    routes = [device.route for device in host.devices if device.route]
+    output.warn(dict.fromkeys([*host.warnings, *(w for route in routes for w in route.warnings)]))
+    return status
+
+
+def _row(device: Device) -> list[object]:
+    route, memory = device.route, device.memory_bytes
+    return [
+        "hidden" if device.visible is False else device.cuda_index,
+        "-" if device.nvml_index is None else device.nvml_index,
+        device.name,
+        device.compute_capability,
+        memory and f"{memory / (1 << 30):.1f} GiB",
+        *((route.pipeline, route.target, route.ptx_version) if route else ("no route", "", "")),
+    ]

@@ -1,0 +1,42 @@
+"""The entry point: dispatch, and the exit status for each kind of failure."""
+
+from __future__ import annotations
+
+import importlib
+import io
+import json
+import os
+import sys
+from collections.abc import Sequence
+
+from archroute._cli.output import BAD_INPUT, NO, printable
+from archroute._cli.parser import build_parser
+from archroute._errors import ArchrouteError, InvalidInput
+
+_INTERRUPTED, _BROKEN_PIPE = 130, 141  # as a shell reports SIGINT and SIGPIPE
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    arguments = build_parser().parse_args(argv)
+    try:
+        status: int = importlib.import_module(f"archroute._cli.{arguments.command}").run(arguments)
+        sys.stdout.flush()
+    except ArchrouteError as error:
+        if getattr(arguments, "json", False):
+            print(json.dumps(error.to_dict()), file=sys.stderr)
+        else:
+            print(printable(f"archroute: {error.message}"), file=sys.stderr)
+            print(printable(error.remedy), file=sys.stderr)
+        return BAD_INPUT if isinstance(error, InvalidInput) else NO
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except OSError as error:
+        # Python would fail again when it flushes stdout at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error, BrokenPipeError):
+            return _BROKEN_PIPE
+        print(printable(f"archroute: {error}"), file=sys.stderr)
+        return BAD_INPUT
+    return status

@@ -1,0 +1,137 @@
+"""Every command's arguments. Each command runs in the module of its name."""
+
+from __future__ import annotations
+
+import argparse
+from collections.abc import Callable
+
+from archroute import __version__
+
+_FORMATS = "torch, cmake, nvcc or flashinfer"
+_SHARED = {
+    "--toolkit": ("V", "the assembler's CUDA release: 12.8, cu128 or latest"),
+    "--driver": ("V", "the driver: its CUDA version (13.0) or its own (580.95.05)"),
+    "--arch-list": ("TEXT", "a build list, such as '8.0;9.0a' or '90a-real;120'"),
+}
+
+
+class _Words(argparse.Action):
+    """A GPU's name may be typed without quotes: `archroute route RTX 5090`."""
+
+    def __call__(
+        self,
+        parser: argparse.ArgumentParser,
+        namespace: argparse.Namespace,
+        values: object,
+        option_string: str | None = None,
+    ) -> None:
+        setattr(namespace, self.dest, " ".join(values) if isinstance(values, list) and values else None)
+
+
+def _within(lowest: int, highest: int) -> Callable[[str], int]:
+    def number(text: str) -> int:
+        if not lowest <= int(text) <= highest:
+            raise argparse.ArgumentTypeError(f"must be from {lowest} to {highest}")
+        return int(text)
+
+    return number
+
+
+def _gpu(command: argparse.ArgumentParser, default: str = "cuda:0") -> None:
+    text = f"12.1, sm_121, GB10, cuda:1 or a UUID (default: {default})"
+    command.add_argument("gpu", nargs="*", action=_Words, metavar="GPU", help=text)
+
+
+def _require(command: argparse.ArgumentParser) -> None:
+    text = "a feature that must be there; repeatable"
+    command.add_argument("--require", action="append", default=[], metavar="F", help=text)
+
+
+def _route(command: argparse.ArgumentParser) -> None:
+    _gpu(command)
+    _require(command)
+    add = command.add_argument
+    add("--ptxas", metavar="PATH", help="the assembler itself, in place of --toolkit")
+    add("--portability", default="device", metavar="P", help="device (default), family or forward")
+    add("--output", default="cubin", metavar="O", help="cubin (default) or ptx")
+    add("--max-ptx", metavar="V", help="the newest PTX version that your compiler writes")
+    add("--field", metavar="KEY", help="print one bare value, such as target or flags.nvcc")
+
+
+def _verify(command: argparse.ArgumentParser) -> None:
+    add = command.add_argument
+    add("--ptxas", action="append", default=[], metavar="PATH", help="default: all on this host")
+    add("--fetch", nargs="*", metavar="V", help="download these releases (default: all) and use them")
+    add("--learn", metavar="FILE", help="write what the database lacks to this overlay")
+    add("--jobs", type=_within(1, 256), metavar="N", help="assemblers run at once (default: one a core)")
+
+
+def _check(command: argparse.ArgumentParser) -> None:
+    add = command.add_argument
+    add("paths", nargs="*", metavar="PATH", help="PTX, cubins, libraries, wheels or folders")
+    add("--gpu", action="append", default=[], metavar="G", help="repeatable (default: cuda:0)")
+    add("--format", metavar="F", help=f"how to read --arch-list: {_FORMATS}")
+
+
+def _plan(command: argparse.ArgumentParser) -> None:
+    add = command.add_argument
+    add("gpus", nargs="*", metavar="GPU", help="the GPUs to build for")
+    _require(command)
+    add("--forward", action="store_true", help="add PTX for future GPUs")
+    add("--format", metavar="F", help=f"print only this list: {_FORMATS}")
+    add("--from", dest="list_format", metavar="F", help="how to read --arch-list")
+
+
+def _mma(command: argparse.ArgumentParser) -> None:
+    _gpu(command)
+    add = command.add_argument
+    add("--a", required=True, metavar="T", help="A's type: f16, e4m3, int8, mxfp8, nvfp4, ...")
+    add("--b", metavar="T", help="B's type (default: A's)")
+    add("--tile", required=True, metavar="MxNxK", help="such as 128x128x64")
+    add("--accumulator", metavar="T", help="default: f32, s32 or f64, by the operands")
+    add("--scale", metavar="T", help="the block scales' type: ue8m0, ue4m3 or ue5m3")
+    add("--scale-block", type=int, metavar="N", help="values per scale: 16 or 32")
+    add("--stages", type=int, default=1, metavar="N", help="operand buffers (default: 1)")
+    add("--cta-group", type=int, default=1, metavar="N", help="1 (default) or 2")
+    add("--a-in-tmem", action="store_true", help="keep the A operand in tensor memory")
+
+
+def _serve(command: argparse.ArgumentParser) -> None:
+    add = command.add_argument
+    add("--host", default="127.0.0.1", metavar="H", help="default: 127.0.0.1")
+    add("--port", type=_within(0, 65535), default=8000, metavar="P", help="default: 8000")
+    add("--workers", type=_within(1, 256), default=1, metavar="N", help="processes (default: 1)")
+    add("--expose-devices", action="store_true", help="answer /v1/devices on any bind")
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="archroute",
+        description="Route any NVIDIA GPU to its pipeline, ptxas target and PTX version.",
+        epilog="Exit status: 0 yes, 1 a well-formed no, 2 bad input.",
+    )
+    parser.add_argument("--version", action="version", version=f"archroute {__version__}")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def add(name: str, summary: str, *shared: str) -> argparse.ArgumentParser:
+        command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        for flag in shared:
+            command.add_argument(flag, metavar=_SHARED[flag][0], help=_SHARED[flag][1])
+        if name != "serve":
+            command.add_argument("--json", action="store_true", help="print JSON")
+        return command
+
+    add("detect", "list the local devices, driver and assemblers, with each device's route")
+    _route(add("route", "choose the pipeline, target and PTX version", "--toolkit", "--driver"))
+    _gpu(add("show", "describe one architecture, or print the feature matrix", "--toolkit"), "all")
+    _verify(add("verify", "hold the database against real assemblers"))
+    _check(add("check", "will this file or build list run on that GPU?", *_SHARED))
+    add("doctor", "check this Python environment against a GPU", "--driver").add_argument(
+        "--gpu", metavar="G", help="default: cuda:0"
+    )
+    _plan(add("plan", "the fewest targets to build for some GPUs", "--toolkit", "--arch-list"))
+    _mma(add("mma", "choose the MMA instruction, and see whether a tile fits", "--toolkit"))
+    env = add("env", "print shell exports that give Triton a ptxas that knows the GPU", "--driver")
+    _gpu(env)
+    _serve(add("serve", "run the REST service"))
+    return parser

@@ -1,0 +1,214 @@
+"""From the words that users type to entries of the database."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from archroute._database.database import Database, Toolkit
+from archroute._errors import InvalidInput
+from archroute._model.target import FAMILY, Capability, Target
+from archroute._model.text import either, is_number, items, near_matches, quote, word
+from archroute._model.version import Version
+
+LEARN_HINT = "`archroute verify --ptxas PATH --learn FILE` teaches the database from a newer ptxas."
+_SMALLEST_BRANCH = 200  # "130" is CUDA 13.0, and "580" is a driver branch
+
+
+class Gpu(NamedTuple):
+    capability: Capability
+    tensor_cores: bool = True
+
+
+class Driver(NamedTuple):
+    cuda: Version
+    ptx: Version
+    exact: bool = True  # False where it is only known to be at least this new
+
+    def __str__(self) -> str:
+        return f"the CUDA {self.cuda} driver"
+
+    def runs_cubins_from(self, toolkit: Version) -> bool:
+        return toolkit.major <= self.cuda.major or not self.exact
+
+
+def gpu(db: Database, value: object) -> Gpu:
+    if isinstance(value, tuple | list):
+        if len(value) != 2 or not all(hasattr(part, "__index__") for part in value):
+            raise InvalidInput(
+                f"{quote(value)} is not a compute capability.", "Give two integers, as in (12, 1)."
+            )
+        value = f"{quote(int(value[0]))}.{quote(int(value[1]))}"
+    text = word(value, "GPU", "12.1, sm_121 or GB10")
+    if target := Target.read(text):
+        return Gpu(_possible(db, db.present_name(target.capability)))
+    from archroute._database import products
+
+    product = products.find(db, text)
+    return Gpu(product.capability, product.tensor_cores)
+
+
+def _possible(db: Database, capability: Capability) -> Capability:
+    """Refuse numbers that lie in the past and were never a GPU, such as 8.5."""
+    siblings = [known for known in db.architectures if known.major == capability.major]
+    if (
+        capability in db.architectures
+        or capability > max(siblings or db.architectures)
+        or any(t.suffix == FAMILY and t.capability in siblings for t in db.targets)
+    ):
+        return capability
+    raise InvalidInput(
+        f"The database has no GPU of compute capability {capability}.",
+        f"Did you mean {either(siblings or db.architectures)}?",
+    )
+
+
+def target(db: Database, value: object) -> Target:
+    parsed = Target.parse(value)
+    if parsed not in db.targets:
+        own = [known for known in db.targets if known.capability == parsed.capability]
+        raise InvalidInput(
+            f"No toolkit that the database knows has the target {parsed}.",
+            f"Use {either(own)}." if own else f"`archroute show` lists the targets. {LEARN_HINT}",
+        )
+    return parsed
+
+
+def feature(db: Database, value: object) -> str:
+    name = word(value, "feature", "tensor_memory").translate(str.maketrans("-. ", "___"))
+    if name not in db.features:
+        near = near_matches(name, db.features)
+        raise InvalidInput(
+            f"Unknown feature {quote(value)}.",
+            (f"Did you mean {either(near)}? " if near else "")
+            + "`archroute show` lists every feature, and route(gpu).features a GPU's.",
+        )
+    return name
+
+
+def features(db: Database, values: object) -> tuple[str, ...]:
+    return tuple(sorted({feature(db, value) for value in items(values, "required features")}))
+
+
+def _cuda_digits(text: str) -> str:
+    for prefix in ("+", "cuda", "cu", "release", "r", "v"):
+        text = text.removeprefix(prefix).lstrip(" -_")
+    return text
+
+
+def toolkit(db: Database, value: object) -> Toolkit:
+    """A toolkit known only by its version number."""
+    text = word(value, "toolkit", "12.8")
+    if text == "latest":
+        return db.latest
+    release = toolkit_release(value)
+    if release in db.toolkit_releases:
+        return db.toolkit(release)
+    oldest = db.toolkit_releases[0]
+    if release < oldest:
+        raise InvalidInput(
+            f"Toolkit {release} is older than {oldest}, the oldest that the database describes.",
+            "Give the path of its ptxas instead, so that it can be asked.",
+        )
+    if _closed(db, release):
+        siblings = [known for known in db.toolkit_releases if known.major == release.major]
+        raise InvalidInput(
+            f"There is no CUDA {release} toolkit.", f"Did you mean {either(siblings)}?"
+        )
+    stand_in = nearest_toolkit(db, release)
+    warning = (
+        f"The database does not know CUDA {release}, so this answer is for {stand_in.release}, the "
+        "newest before it. Give the path of its ptxas to have it asked."
+    )
+    return stand_in._replace(release=release, warnings=(warning,))
+
+
+def _closed(db: Database, release: Version) -> bool:
+    """Whether a later major version shipped, so that this one can get no further release."""
+    return any(key.major > release.major and e["wheel"] for key, e in db.releases.items())
+
+
+def toolkit_release(value: object) -> Version:
+    release = Version.read(_cuda_digits(word(value, "toolkit", "12.8")))
+    if release is None or release.major * 10 >= _SMALLEST_BRANCH:
+        raise InvalidInput(
+            f"{quote(value)} is not a CUDA toolkit version.",
+            "Give one such as 12.8, 12.8.93, cu128 or latest; `ptxas --version` prints it.",
+        )
+    return release
+
+
+def nearest_toolkit(db: Database, release: Version) -> Toolkit:
+    earlier = [known for known in db.toolkit_releases if known <= release]
+    return db.toolkit(earlier[-1] if earlier else db.toolkit_releases[0])
+
+
+def driver(db: Database, value: object) -> Driver:
+    text = word(value, "driver", "13.0 or 580.95.05")
+    if text == "latest":
+        return driver_for(db, max(db.releases))
+    digits = _cuda_digits(text)
+    if Version.read(digits) is not None:
+        lead = digits.partition(".")[0]
+        if len(lead) == 3 and int(lead) >= _SMALLEST_BRANCH:
+            return _driver_of_branch(db, int(lead))
+        if is_number(digits) and len(digits) == 5:  # as cuDriverGetVersion gives it
+            return driver_for(db, Version.of_driver_api(int(digits)))
+        if (cuda := Version.read(digits)) and cuda.major * 10 < _SMALLEST_BRANCH:
+            return driver_for(db, cuda)
+    raise InvalidInput(
+        f"{quote(value)} is not a driver version.",
+        "Give the CUDA version (13.0) or the driver's own (580.95.05); nvidia-smi prints both.",
+    )
+
+
+def driver_for(db: Database, cuda: Version) -> Driver:
+    earlier = [release for release in db.releases if release <= cuda]
+    if not earlier:
+        raise _too_old(db, f"A CUDA {cuda} driver")
+    return Driver(cuda, Version.of(db.releases[earlier[-1]]["ptx"]))
+
+
+def _driver_of_branch(db: Database, branch: int) -> Driver:
+    branches = {key: entry["driver"] for key, entry in db.releases.items() if entry["driver"]}
+    earlier = [release for release, first in branches.items() if first <= branch]
+    if not earlier:
+        raise _too_old(db, f"Driver {branch}")
+    return driver_for(db, earlier[-1])._replace(exact=branch <= max(branches.values()))
+
+
+def _too_old(db: Database, what: str) -> InvalidInput:
+    return InvalidInput(
+        f"{what} is older than any that the database describes (CUDA {min(db.releases)}).",
+        "Check the number against nvidia-smi, or update the driver.",
+    )
+
+
+def ptx_version(value: object) -> Version:
+    text = word(value, "PTX version", "8.7").removeprefix("+").removeprefix("ptx").strip(" -_")
+    version = Version.read(".".join(text) if len(text) == 2 else text)  # LLVM writes 8.7 as 87
+    if version is None or text.count(".") > 1:
+        raise InvalidInput(f"{quote(value)} is not a PTX version.", "Give one such as 8.7.")
+    return version
+
+
+def driver_name(db: Database, cuda: Version) -> str:
+    """Such as `a driver for CUDA 12.9 (575 or newer)`."""
+    branch = db.releases.get(cuda, {}).get("driver")
+    return f"a driver for CUDA {cuda} " + (f"({branch} or newer)" if branch else "or newer")
+
+
+def first_release_reading(db: Database, ptx: Version) -> Version:
+    """The oldest CUDA release that reads this PTX version, or one past all that are known."""
+    able = (key for key, entry in db.releases.items() if Version.of(entry["ptx"]) >= ptx)
+    newest = max(db.releases)
+    return next(able, newest._replace(minor=newest.minor + 1))
+
+
+def real_gpu(db: Database, capability: Capability, name: str | None) -> Gpu:
+    """A local device. Its name can add a warning, but never decides its capability."""
+    capability = db.present_name(capability)
+    slow = db.architectures.get(capability, {}).get("products_without_tensor_cores")
+    try:
+        return Gpu(capability, not (name and slow) or gpu(db, name).tensor_cores)
+    except InvalidInput:
+        return Gpu(capability)

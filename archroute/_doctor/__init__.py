@@ -1,0 +1,1 @@
+"""The whole Python environment, held against one GPU."""

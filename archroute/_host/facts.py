@@ -1,0 +1,42 @@
+"""What the probes report, as plain values."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from archroute._model.target import Capability
+from archroute._model.version import Version
+
+
+class MigInstance(NamedTuple):
+    uuid: str
+    legacy_id: str | None  # MIG-GPU-<uuid>/<gpu instance>/<compute instance>
+    memory_bytes: int | None
+
+
+class Card(NamedTuple):
+    """One GPU. Whatever could not be read is None."""
+
+    nvml_index: int | None = None
+    name: str | None = None
+    uuid: str | None = None
+    capability: Capability | None = None
+    memory_bytes: int | None = None
+    bus: tuple[int, int, int] | None = None
+    lost: bool = False
+    mig_enabled: bool = False
+    mig_instances: tuple[MigInstance, ...] | None = ()
+    visible: bool | None = None
+    cuda_index: int | None = None
+    mig_uuid: str | None = None
+
+
+class Inventory(NamedTuple):
+    driver_version: str | None = None
+    cuda_version: Version | None = None
+    cards: tuple[Card, ...] = ()
+    warnings: tuple[str, ...] = ()
+
+
+class Unavailable(Exception):
+    """A probe could not run at all; the message says why."""

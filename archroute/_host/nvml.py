@@ -1,0 +1,100 @@
+"""Reading the GPUs through NVML, which needs no CUDA context."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from archroute._host.facts import Card, Inventory, MigInstance, Unavailable
+from archroute._model.target import Capability
+from archroute._model.version import Version
+
+
+def read() -> Inventory:
+    """Every GPU in NVML's order. A query that fails leaves only its own answer unknown."""
+    try:
+        import pynvml
+    except ImportError:
+        raise Unavailable("the nvidia-ml-py package is not installed") from None
+    try:
+        pynvml.nvmlInit()
+    except (pynvml.NVMLError, OSError) as error:
+        raise Unavailable(str(error)) from None
+    try:
+        return _Reader(pynvml).inventory()
+    finally:
+        _Reader(pynvml).ask(pynvml.nvmlShutdown)
+
+
+class _Reader:
+    def __init__(self, pynvml: Any) -> None:
+        self.nvml = pynvml
+        self.warnings: list[str] = []
+
+    def ask(self, query: Callable[..., Any], *arguments: object) -> Any:
+        try:
+            answer = query(*arguments)
+        except (self.nvml.NVMLError, UnicodeDecodeError):  # WSL has given names that are not UTF-8
+            return None
+        return answer.decode(errors="replace") if isinstance(answer, bytes) else answer
+
+    def inventory(self) -> Inventory:
+        nvml = self.nvml
+        try:
+            count = nvml.nvmlDeviceGetCount()
+        except nvml.NVMLError as error:
+            raise Unavailable(str(error)) from None
+        cards = tuple(self.card(index) for index in range(count))
+        cuda = self.ask(nvml.nvmlSystemGetCudaDriverVersion_v2) or self.ask(
+            nvml.nvmlSystemGetCudaDriverVersion
+        )
+        return Inventory(
+            self.ask(nvml.nvmlSystemGetDriverVersion),
+            Version.of_driver_api(cuda) if cuda else None,
+            cards,
+            tuple(self.warnings),
+        )
+
+    def card(self, index: int) -> Card:
+        nvml = self.nvml
+        try:
+            handle = nvml.nvmlDeviceGetHandleByIndex(index)
+        except nvml.NVMLError as error:
+            self.warnings.append(f"NVML cannot open GPU {index}: {error}. Check it with nvidia-smi.")
+            return Card(nvml_index=index, lost=True)
+        capability, lost = None, False
+        try:
+            capability = Capability(*nvml.nvmlDeviceGetCudaComputeCapability(handle))
+        except nvml.NVMLError as error:
+            self.warnings.append(f"NVML gives no compute capability for GPU {index}: {error}.")
+            lost = error.value == nvml.NVML_ERROR_GPU_IS_LOST
+        uuid = self.ask(nvml.nvmlDeviceGetUUID, handle)
+        pci = self.ask(nvml.nvmlDeviceGetPciInfo, handle)
+        mig_enabled = bool((self.ask(nvml.nvmlDeviceGetMigMode, handle) or [0])[0])
+        return Card(
+            nvml_index=index,
+            name=self.ask(nvml.nvmlDeviceGetName, handle),
+            uuid=uuid,
+            capability=capability,
+            memory_bytes=self.memory(handle),
+            bus=(pci.domain, pci.bus, pci.device) if pci else None,
+            lost=lost,
+            mig_enabled=mig_enabled,
+            mig_instances=self.mig_instances(handle, uuid) if mig_enabled else (),
+        )
+
+    def memory(self, handle: object) -> int | None:
+        info = self.ask(self.nvml.nvmlDeviceGetMemoryInfo, handle)
+        return int(info.total) if info and info.total else None
+
+    def mig_instances(self, parent: object, uuid: str | None) -> tuple[MigInstance, ...] | None:
+        nvml = self.nvml
+        instances = []
+        for slot in range(self.ask(nvml.nvmlDeviceGetMaxMigDeviceCount, parent) or 0):
+            handle = self.ask(nvml.nvmlDeviceGetMigDeviceHandleByIndex, parent, slot)
+            if handle is not None and (own := self.ask(nvml.nvmlDeviceGetUUID, handle)):
+                queries = (nvml.nvmlDeviceGetGpuInstanceId, nvml.nvmlDeviceGetComputeInstanceId)
+                ids = [self.ask(query, handle) for query in queries]
+                legacy = None if None in ids else f"MIG-{uuid}/{ids[0]}/{ids[1]}"
+                instances.append(MigInstance(own, legacy, self.memory(handle)))
+        return tuple(instances) or None

@@ -1,0 +1,79 @@
+"""Asking one ptxas what it is."""
+
+from __future__ import annotations
+
+import os
+import re
+import subprocess
+
+from archroute._errors import InvalidInput
+from archroute._model.target import Target
+from archroute._model.text import quote
+from archroute._model.version import Version
+
+TIMEOUT_SECONDS = 20
+_REMEDY = "Give the path of a working ptxas, such as /usr/local/cuda/bin/ptxas."
+
+
+def run(path: str, *arguments: str, timeout: float = TIMEOUT_SECONDS) -> tuple[int, str]:
+    """The exit status of ptxas, and all that it printed."""
+    try:
+        done = subprocess.run(
+            [path, *arguments],
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            timeout=timeout,
+            check=False,
+        )
+    except subprocess.TimeoutExpired:
+        raise InvalidInput(f"{path} gave no answer in {timeout} seconds.", _REMEDY) from None
+    except OSError as error:
+        raise InvalidInput(f"Cannot run {path}: {error.strerror}.", _REMEDY) from None
+    return done.returncode, done.stdout.decode(errors="replace")
+
+
+def locate(given: object) -> str:
+    """The absolute path of a ptxas given as a file, a toolkit's folder or a name on PATH."""
+    name = os.fspath(given) if isinstance(given, str | os.PathLike) else None
+    if not isinstance(name, str) or not name.strip() or "\0" in name:
+        raise InvalidInput(f"{quote(given)} is not the path of a ptxas.", _REMEDY)
+    path = name if os.path.exists(name) else os.path.expanduser(name.strip().strip("\"'"))
+    program = "ptxas.exe" if os.name == "nt" else "ptxas"
+    options = [path, os.path.join(path, program), os.path.join(path, "bin", program)]
+    if not os.path.dirname(path):
+        options += [os.path.join(folder, path) for folder in os.get_exec_path() if folder]
+    for option in options:
+        if os.path.isfile(option):
+            return os.path.abspath(option)
+    raise InvalidInput(f"There is no ptxas at {name[:4096]!r}.", _REMEDY)
+
+
+def full_version(path: str) -> str:
+    """Such as `12.8.93`."""
+    text = run(path, "--version")[1]
+    found = re.search(r"release (\d+\.\d+)(?:, V(\d+\.\d+\.\d+))?", text)
+    if not found or "ptxas" not in text.lower():
+        raise InvalidInput(f"{path} does not answer --version as ptxas does.", _REMEDY)
+    return found[2] or found[1]
+
+
+def targets(path: str) -> list[Target]:
+    names = set(re.findall(r"'(sm_\d{2,3}[af]?)'", run(path, "--help")[1]))
+    if not names:
+        raise InvalidInput(f"{path} lists no targets under --help.", _REMEDY)
+    return sorted(map(Target.of, names), key=lambda target: target.rank)
+
+
+def newest_ptx(path: str) -> Version:
+    complaint = run(path, "--input-as-string", ".version 99.99")[1]
+    found = re.search(r"current version is '(\d+\.\d+)'", complaint)
+    if not found:
+        raise InvalidInput(f"{path} does not reveal its PTX version.", _REMEDY)
+    return Version.of(found[1])
+
+
+def listed_ptx_versions(path: str) -> list[Version]:
+    """Every PTX version that it reads; empty for releases that cannot list them."""
+    listed = re.findall(r"^\s*(\d+\.\d+)\s*$", run(path, "--list-version")[1], re.MULTILINE)
+    return [Version.of(text) for text in listed]

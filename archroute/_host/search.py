@@ -1,0 +1,62 @@
+"""Finding every ptxas on the host, without importing the packages that carry one."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Iterator
+
+PTXAS_VARIABLE = "ARCHROUTE_PTXAS"
+_HOME_VARIABLES = ("CUDA_HOME", "CUDA_PATH", "CUDA_ROOT")
+_TRITON_VARIABLES = ("TRITON_PTXAS_PATH", "TRITON_PTXAS_BLACKWELL_PATH")
+_SYSTEM_FOLDERS = ("/usr/local", "/opt")
+_EXTENSION = ".exe" if os.name == "nt" else ""
+
+
+def candidates() -> Iterator[tuple[str, str]]:
+    """Each distinct executable with how it was found, in order of preference among equals."""
+    seen = set()
+    for path, source in _places():
+        if os.path.isfile(path) and os.access(path, os.X_OK):
+            real = os.path.realpath(path)
+            if real not in seen:
+                seen.add(real)
+                yield os.path.abspath(path), source
+
+
+def _in(*folders: str, name: str = "ptxas") -> str:
+    return os.path.join(*folders, name + _EXTENSION)
+
+
+def _subfolders(folder: str, prefix: str) -> list[str]:
+    try:
+        names = os.listdir(folder)
+    except OSError:
+        return []
+    return [os.path.join(folder, name) for name in sorted(names) if name.startswith(prefix)]
+
+
+def _places() -> Iterator[tuple[str, str]]:
+    for folder in filter(None, os.get_exec_path()):
+        yield _in(folder), "PATH"
+    homes = {name: os.environ[name] for name in _HOME_VARIABLES if os.environ.get(name)}
+    for name, home in homes.items():
+        yield _in(home, "bin"), name
+    for prefix in filter(None, (os.environ.get("CONDA_PREFIX"), sys.prefix)):
+        source = "Python prefix" if prefix != os.environ.get("CONDA_PREFIX") else "conda"
+        yield _in(prefix, "bin"), source
+        yield _in(prefix, "Library", "bin"), source
+    for site in filter(None, sys.path):
+        for folder in _subfolders(os.path.join(site, "nvidia"), "cu"):
+            yield _in(folder, "bin"), "NVIDIA wheel"
+        for name in ("ptxas", "ptxas-blackwell"):
+            yield _in(site, "triton", "backends", "nvidia", "bin", name=name), "Triton"
+        yield _in(site, "triton", "third_party", "cuda", "bin"), "Triton"
+        yield _in(site, "torch", "bin"), "PyTorch"
+    for name in _TRITON_VARIABLES:
+        yield os.environ.get(name, ""), name
+    # A CUDA_HOME of one's own making stands in place of the system's toolkits.
+    if all(os.path.dirname(home.rstrip("/")) in _SYSTEM_FOLDERS for home in homes.values()):
+        for parent in _SYSTEM_FOLDERS:
+            for folder in _subfolders(parent, "cuda"):
+                yield _in(folder, "bin"), "system toolkit"

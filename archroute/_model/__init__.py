@@ -1,0 +1,1 @@
+"""Small value types that parse themselves."""

@@ -1,0 +1,63 @@
+"""Which features a target has, in which toolkit and from which PTX version."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping
+from functools import lru_cache
+
+from archroute._database.database import Database, Entry, Toolkit
+from archroute._model.target import Target
+from archroute._model.version import Version
+from archroute._routing.compatibility import extends
+
+
+@lru_cache(maxsize=2048)
+def _stated(db: Database, target: Target, release: Version) -> Mapping[str, Version]:
+    bases = {str(base) for base in db.targets if extends(db, target, base)}
+    name, toolkit = str(target), str(release)
+    stated = {}
+    for feature, entry in db.features.items():
+        versions = [ptx for base, ptx in entry["support"].items() if base in bases]
+        for cells in entry["exceptions"]:
+            if name in cells["targets"] and toolkit in cells["toolkits"]:
+                versions = [cells["ptx"]] if cells["ptx"] else []
+        if versions:
+            stated[feature] = min(map(Version.of, versions))
+    return stated
+
+
+def lowest_ptx(
+    db: Database, target: Target, toolkit: Toolkit, ceiling: Version | None = None
+) -> dict[str, Version]:
+    """The features that the toolkit assembles for `target`, each with its lowest PTX version."""
+    floor, ceiling = toolkit.targets.get(target), ceiling or toolkit.ptx
+    if floor is None or floor > ceiling:
+        return {}
+    stated = _stated(db, target, toolkit.facts)
+    return {name: max(version, floor) for name, version in stated.items() if version <= ceiling}
+
+
+def at_best(db: Database, target: Target) -> dict[str, Version]:
+    """The same, in the newest toolkit that knows the target."""
+    releases = db.releases_with(target)
+    return lowest_ptx(db, target, db.toolkit(releases[-1])) if releases else {}
+
+
+def pipeline(db: Database, features: Collection[str]) -> str:
+    pipelines: dict[str, Entry] = db.facts["pipelines"]
+    fitting = (name for name, entry in pipelines.items() if entry["feature"] in features)
+    return next(fitting, list(pipelines)[-1])
+
+
+def caveats(db: Database, feature: str, target: Target) -> list[Entry]:
+    """The records that the feature is emulated or slow on `target`."""
+    names = {str(target), str(db.present_name(target.capability))}
+    return [entry for entry in db.features[feature]["caveats"] if names & set(entry["where"])]
+
+
+def caveat_notes(db: Database, features: Collection[str], target: Target) -> dict[str, str]:
+    return {
+        name: " ".join(f"{entry['kind']}: {entry['note']}" for entry in found)
+        for name in sorted(features)
+        if db.features[name]["caveats"] and (found := caveats(db, name, target))
+    }

@@ -1,0 +1,1 @@
+"""Holding the database against real assemblers, and learning from newer ones."""

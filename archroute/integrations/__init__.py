@@ -1,0 +1,1 @@
+"""Glue for compilers. Nothing here imports the compiler that it serves."""

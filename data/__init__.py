@@ -1,0 +1,1 @@
+"""The facts, as YAML, and the snapshots that load them quickly."""
