@@ -1,5 +1,5 @@
 # The facts behind every answer that archroute gives. docs/contributing.md explains each key.
-# After an edit, run `python -m archroute._database.snapshot` and `archroute verify`.
+# After an edit, run `python -m archroute._regenerate` and `archroute verify`.
 format: 1
 
 # How facts are known. Every `evidence` list below names entries of this table.
@@ -588,6 +588,7 @@ features:
   # ---- Tensor memory and tcgen05
   tensor_memory:
     description: Tensor memory and the tcgen05 instructions that allocate and move it
+    instead: On other targets, use wgmma or mma.sync, as the route says.
     support: {sm_100f: 8.8, sm_100a: 8.6, sm_110f: 8.8, sm_110a: 8.6}
     probe: |
       tcgen05.alloc.cta_group::1.sync.aligned.shared::cta.b32 [%r0], 32;
@@ -616,6 +617,7 @@ features:
     evidence: [ptxas]
   tcgen05_i8:
     description: tcgen05.mma on 8-bit integers
+    instead: mma.sync takes int8 on every target.
     support: {sm_100a: 8.6, sm_110a: 8.6}
     probe: tcgen05.mma.cta_group::1.kind::i8 [%r0], %d0, %d1, %r1, %p0;
     match: ["tcgen05.mma kind::i8"]
@@ -672,6 +674,7 @@ features:
     evidence: [ptxas]
   tcgen05_scale_vec:
     description: Block scaling spelled .scale_vec::NX
+    instead: The .block16 and .block32 spelling also assembles for family targets.
     support: {sm_100a: 8.6, sm_110a: 8.6, sm_103a: 8.8, sm_107a: 9.4}
     probe: |
       tcgen05.mma.cta_group::1.kind::mxf8f6f4.block_scale.scale_vec::1X
@@ -775,6 +778,7 @@ features:
   # ---- Warpgroup MMA
   wgmma:
     description: Asynchronous warpgroup MMA
+    instead: On other targets, use tcgen05.mma or mma.sync, as the route says.
     support: {sm_90a: 8.0}
     probe: |
       wgmma.fence.sync.aligned;
@@ -1616,6 +1620,7 @@ features:
     evidence: [ptxas]
   tma_gather4_cluster:
     description: Tensor copy that gathers four rows into .shared::cluster
+    instead: A gather into .shared::cta assembles for every target from sm_100 on.
     support: {sm_100f: 8.8, sm_100a: 8.6, sm_110f: 8.8, sm_110a: 8.6}
     probe: |
       cp.async.bulk.tensor.2d.shared::cluster.global.tile::gather4.mbarrier::complete_tx::bytes
@@ -1653,6 +1658,7 @@ features:
     evidence: [ptxas]
   tma_im2col_w_cluster:
     description: im2col along the width alone, into .shared::cluster
+    instead: A copy into .shared::cta assembles for every target from sm_100 on.
     support: {sm_100f: 8.8, sm_100a: 8.6, sm_110f: 8.8, sm_110a: 8.6}
     probe: |
       cp.async.bulk.tensor.3d.shared::cluster.global.im2col::w.mbarrier::complete_tx::bytes
@@ -1730,7 +1736,8 @@ features:
       barrier.cluster.arrive;
       barrier.cluster.wait;
     match: [
-      barrier.cluster, fence/ld/st/atom/red cluster, "%cluster*", "%nclusterid",
+      barrier.cluster, fence/ld/st/atom/red cluster, "%clusterid/%cluster_ctaid/%cluster_ctarank",
+      "%nclusterid/%cluster_nctaid/%cluster_nctarank",
       "%is_explicit_cluster", ".explicitcluster", ".reqnctapercluster", ".maxclusterrank"]
     evidence: [ptxas]
   distributed_shared_memory:
@@ -1841,7 +1848,7 @@ features:
     description: The %locality_domain_id register
     support: {sm_100: 9.5}
     probe: mov.u32 %r0, %locality_domain_id;
-    match: ["%locality_domain_*"]
+    match: ["%locality_domain_id/%locality_domain_supplemental_sm"]
     evidence: [ptxas]
   elect:
     description: Elect one thread of a warp

@@ -10,10 +10,9 @@ from archroute._cli import output
 
 def run(arguments: argparse.Namespace) -> int:
     host = detect()
-    status = output.YES if any(d.compute_capability for d in host.devices) else output.NO
     if arguments.json:
         output.print_json(host.to_dict())
-        return status
+        return output.YES
     driver = host.driver
     version = driver and f"{output.cell(driver.version)} (CUDA {output.cell(driver.cuda_version)})"
     print(f"Driver: {version or 'none'}\n")
@@ -30,7 +29,7 @@ def run(arguments: argparse.Namespace) -> int:
         print("ptxas: none")
     routes = [device.route for device in host.devices if device.route]
     output.warn(dict.fromkeys([*host.warnings, *(w for route in routes for w in route.warnings)]))
-    return status
+    return output.YES
 
 
 def _row(device: Device) -> list[object]:

@@ -58,7 +58,7 @@ def _assemblers(session: Session, arguments: argparse.Namespace) -> list[str]:
     toolkits = [machine.assembler(path) for path in arguments.ptxas]
     if arguments.fetch is not None:
         releases = [lookup.toolkit(db, name).release for name in arguments.fetch] or [
-            release for release in db.toolkit_releases if fetch.requirement(db, release)
+            release for release in db.toolkit_releases if db.requirement(release)
         ]
         with output.progress("Fetching", len(releases)) as advance:
             for release in releases:

@@ -104,6 +104,14 @@ class Database:
     def newest_toolkit_for(self, gpu: Capability) -> Toolkit:
         return self.toolkit((self.releases_for(gpu) or self.toolkit_releases)[-1])
 
+    def gpus_of(self, toolkit: Toolkit) -> list[Capability]:
+        return sorted({self.present_name(target.capability) for target in toolkit.targets})
+
+    def requirement(self, release: Version) -> str | None:
+        """What pip installs for this release's ptxas."""
+        entry = self.releases.get(release, {})
+        return f"{entry['wheel']}=={entry['ptxas']}" if entry.get("wheel") else None
+
     def limits(self, gpu: Capability) -> dict[str, int | None]:
         if gpu in self.architectures:
             return dict(self.architectures[gpu]["limits"])

@@ -23,6 +23,7 @@ class Driver(NamedTuple):
     cuda: Version
     ptx: Version
     exact: bool = True  # False where it is only known to be at least this new
+    local: bool = False
 
     def __str__(self) -> str:
         return f"the CUDA {self.cuda} driver"

@@ -104,6 +104,7 @@ class Caveat(Strict):
 
 class Feature(Strict):
     description: Text
+    instead: Text | None = None
     support: dict[TargetName, Dotted] = {}
     exceptions: list[Cells] = []
     ungated_until: Dotted | None = None

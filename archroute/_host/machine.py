@@ -40,7 +40,7 @@ class Machine:
 
     def driver(self) -> lookup.Driver | None:
         cuda = self.inventory().cuda_version
-        return lookup.driver_for(self._db, cuda) if cuda else None
+        return lookup.driver_for(self._db, cuda)._replace(local=True) if cuda else None
 
     def card(self, name: str) -> Card:
         """The local GPU called `cuda:N`, or by a UUID or its prefix, in lower case."""

@@ -18,6 +18,7 @@ _WORD = re.compile(r"!?[\w%.:*/=]+")
 class Pattern(NamedTuple):
     opcode: re.Pattern[str]
     operands: tuple[str, ...]  # the words that look at operands
+    names: tuple[str, ...]  # the special registers or directives, where it is no instruction
 
 
 def _alternatives(word: str) -> str:
@@ -35,4 +36,5 @@ def compile_pattern(text: str) -> Pattern:
         for word in words[1:]
         if word not in operands
     )
-    return Pattern(re.compile(rf"(?={_alternatives(words[0])}){modifiers}"), operands)
+    names = tuple(words[0].split("/")) if words[0][0] in "%." else ()
+    return Pattern(re.compile(rf"(?={_alternatives(words[0])}){modifiers}"), operands, names)

@@ -18,6 +18,7 @@ else:
 
 
 V = TypeVar("V")
+R = TypeVar("R", bound="Record")
 
 
 def _plain(value: object) -> Any:
@@ -47,6 +48,9 @@ class Record:
     def to_dict(self) -> dict[str, Any]:
         """A fresh copy of this result, as the JSON that the CLI and the service give."""
         return {name: _plain(getattr(self, name)) for name in self._fields}
+
+    def _replace(self: R, **changes: object) -> R:
+        return type(self)(**(vars(self) | changes))
 
     def _values(self) -> tuple[object, ...]:
         return tuple(getattr(self, name) for name in self._fields)

@@ -32,7 +32,7 @@ def ptx_runs(db: Database, target: Target, gpu: Capability, driver: Driver | Non
     if written_for == gpu:
         return True
     if target.suffix == PLAIN:
-        return target.capability <= _name_under(db, gpu, driver)
+        return target.capability <= name_under(db, gpu, driver)
     return target.suffix == FAMILY and _later_in_major(written_for, gpu)
 
 
@@ -54,11 +54,21 @@ def extends(db: Database, target: Target, base: Target) -> bool:
     return target.suffix in suffixes and ptx_runs(db, base, target.capability)
 
 
+def driver_cautions(db: Database, gpu: Capability, driver: Driver | None) -> list[str]:
+    if driver and not driver.exact:
+        return [f"The driver is newer than the database, so it is taken for CUDA {driver.cuda}."]
+    releases = db.releases_for(gpu)
+    # A GPU in the oldest toolkit may be older still, so nothing follows for it.
+    if driver and releases and releases[0] > max(driver.cuda, db.toolkit_releases[0]):
+        return [f"GPU {gpu} came with CUDA {releases[0]}; {driver} may not drive it at all."]
+    return []
+
+
 def _later_in_major(earlier: Capability, later: Capability) -> bool:
     return earlier.major == later.major and earlier.minor <= later.minor
 
 
-def _name_under(db: Database, gpu: Capability, driver: Driver | None) -> Capability:
+def name_under(db: Database, gpu: Capability, driver: Driver | None) -> Capability:
     """A driver from before a rename compares PTX with the GPU's old number."""
     for old, present in db.renamed.items():
         if driver and present == gpu:

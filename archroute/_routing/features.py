@@ -12,18 +12,19 @@ from archroute._routing.compatibility import extends
 
 
 @lru_cache(maxsize=2048)
-def _stated(db: Database, target: Target, release: Version) -> Mapping[str, Version]:
+def stated(db: Database, target: Target, release: Version) -> Mapping[str, Version]:
+    """The PTX version that brought each feature to `target`, whatever the release can read."""
     bases = {str(base) for base in db.targets if extends(db, target, base)}
     name, toolkit = str(target), str(release)
-    stated = {}
+    found = {}
     for feature, entry in db.features.items():
         versions = [ptx for base, ptx in entry["support"].items() if base in bases]
         for cells in entry["exceptions"]:
             if name in cells["targets"] and toolkit in cells["toolkits"]:
                 versions = [cells["ptx"]] if cells["ptx"] else []
         if versions:
-            stated[feature] = min(map(Version.of, versions))
-    return stated
+            found[feature] = min(map(Version.of, versions))
+    return found
 
 
 def lowest_ptx(
@@ -33,8 +34,8 @@ def lowest_ptx(
     floor, ceiling = toolkit.targets.get(target), ceiling or toolkit.ptx
     if floor is None or floor > ceiling:
         return {}
-    stated = _stated(db, target, toolkit.facts)
-    return {name: max(version, floor) for name, version in stated.items() if version <= ceiling}
+    since = stated(db, target, toolkit.facts)
+    return {name: max(version, floor) for name, version in since.items() if version <= ceiling}
 
 
 def at_best(db: Database, target: Target) -> dict[str, Version]:

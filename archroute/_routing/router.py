@@ -12,7 +12,7 @@ from archroute._model.target import FAMILY, SPECIFIC
 from archroute._model.text import listing
 from archroute._routing import features
 from archroute._routing.choice import FAMILY_WIDE, FORWARD, Choice, Question, choose, settle_output
-from archroute._routing.compatibility import PTX, runs_on
+from archroute._routing.compatibility import PTX, driver_cautions, runs_on
 from archroute._routing.fallback import better_assembler, describe_fallback
 from archroute._routing.flags import flags
 
@@ -148,10 +148,4 @@ def _cautions(db: Database, question: Question, choice: Choice) -> Iterator[str]
             f"No family target{needs} is at hand for GPU {gpu} with CUDA "
             f"{question.toolkit.release}. Using {target}{reach}."
         )
-    if driver and not driver.exact:
-        yield f"The driver is newer than the database, so it is taken for CUDA {driver.cuda}."
-    elif driver and (releases := db.releases_for(gpu)):
-        # GPUs in the oldest toolkit may be older still, so nothing follows for them.
-        predates = releases[0] > max(driver.cuda, db.toolkit_releases[0])
-        if predates:
-            yield f"GPU {gpu} came with CUDA {releases[0]}; {driver} may not drive it at all."
+    yield from driver_cautions(db, gpu, driver)

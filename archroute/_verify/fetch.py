@@ -20,12 +20,6 @@ def cache_folder() -> str:
     return os.environ.get(CACHE_VARIABLE) or os.path.join(home, "archroute")
 
 
-def requirement(db: Database, release: Version) -> str | None:
-    """What pip installs for this release's ptxas."""
-    entry = db.releases.get(release, {})
-    return f"{entry['wheel']}=={entry['ptxas']}" if entry.get("wheel") else None
-
-
 def unpack(*requirements: str, name: str | None = None) -> str:
     """The cache folder that holds these wheels, without their dependencies."""
     folder = os.path.join(cache_folder(), name or requirements[0].replace("==", "-"))
@@ -50,7 +44,7 @@ def unpack(*requirements: str, name: str | None = None) -> str:
 
 
 def ptxas(db: Database, release: Version) -> str:
-    wanted = requirement(db, release)
+    wanted = db.requirement(release)
     if wanted is None:
         raise InvalidInput(f"No wheel is known for CUDA {release}.", "Give its ptxas with --ptxas.")
     folder = unpack(wanted)

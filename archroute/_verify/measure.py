@@ -15,7 +15,8 @@ from archroute._verify import probe
 
 _ASSEMBLY_TIMEOUT_SECONDS = 300
 _HEADER_LINES = 3
-_DIAGNOSTIC = re.compile(r"line (\d+); (error|fatal|warning|info)\s*: (.*)")
+# Diagnostics also come from ptxas's built-in routines, under line numbers of their own.
+_DIAGNOSTIC = re.compile(r"probes\.ptx, line (\d+); (error|fatal|warning|info)\s*: (.*)")
 _NEEDS_VERSION = re.compile(r"requires PTX ISA \.version (\d+\.\d+)")
 # How ptxas words a refusal of well-formed code, as opposed to code that it cannot read.
 _GATE = re.compile(

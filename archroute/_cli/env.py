@@ -1,0 +1,21 @@
+"""`archroute env`."""
+
+from __future__ import annotations
+
+import argparse
+import shlex
+import sys
+
+from archroute._cli import output
+from archroute.integrations.triton import environment
+
+
+def run(arguments: argparse.Namespace) -> int:
+    found = environment(arguments.gpu, driver=arguments.driver)
+    if arguments.json:
+        output.print_json(found.to_dict())
+        return output.YES
+    for name, value in found.variables.items():
+        print(f"export {name}={shlex.quote(value)}")
+    print(output.printable(found.reason), file=sys.stderr)
+    return output.YES

@@ -1,0 +1,158 @@
+"""The schemas of `ecosystem.yaml` and `kernels.yaml`."""
+
+from __future__ import annotations
+
+from typing import Any, Literal
+
+from pydantic import ValidationError
+
+from archroute._database.document import Document
+from archroute._database.overlay import describe
+from archroute._database.schema import Count, Gpu, Name, Strict, TargetName, Text
+
+
+class Evidenced(Strict):
+    evidence: Text
+
+
+class Torch(Evidenced):
+    accepts: list[Text]
+    names: dict[Text, list[Text]]
+
+
+class FlashInfer(Evidenced):
+    suffix_from: Gpu
+    prefers_family: list[Gpu]
+    substitutes: dict[TargetName, TargetName]
+
+
+class DotConditions(Strict):
+    warps: list[Count]
+    least_m: Count
+    least_n: Count
+
+
+class Triton(Evidenced):
+    suffix_from: Gpu
+    asynchronous: dict[Name, DotConditions]
+    int8_in_tensor_memory: list[Gpu]
+
+
+class Ecosystem(Strict):
+    torch: Torch
+    flashinfer: FlashInfer
+    triton: Triton
+
+
+class ElementType(Strict):
+    bits: Count
+    aliases: list[Text] = []
+    accumulators: list[Name] = []  # the default first; none for a type that is no operand
+    widens: bool = False
+
+
+class Format(Strict):
+    element: Name
+    scale: Name
+    block: Count
+
+
+class TensorMemory(Evidenced):
+    lanes: Count
+    allocations: list[Count]
+    exclusive_multiple: Count
+    block_m: list[Count]
+    most_block_n: Count
+    col_strides: list[Count]
+
+
+class ScaleTile(Evidenced):
+    rows: Count
+    groups: Count
+    pads: bool
+
+
+Runs = list[tuple[Count, Count, Count]]  # each is first, last and step
+
+
+class Shapes(Strict):
+    m: list[Count]
+    n: Runs
+
+
+class Depth(Strict):
+    k: Count
+    bits: list[Count] = []
+    needs: list[TargetName] = []
+    operands: list[Name] | None = None
+    m: dict[Count, list[Count]] = {}
+    any_scale_id: bool = False
+
+
+class Scale(Strict):
+    type: Name
+    block: Count
+    needs: list[TargetName] = []
+
+
+class Kind(Evidenced):
+    feature: Name
+    layout: Name
+    operands: dict[Name, Count]
+    accumulators: dict[Name, list[Name] | None]
+    same_types: bool = False
+    pads_to_bytes: bool = False
+    depths: list[Depth]
+    shapes: dict[Count, Shapes]
+    scales: list[Scale] = []
+    scale_ids: list[Count] = [0]
+    sparse_feature: Name = "tcgen05_sparse"
+    forbids: list[Name] = []
+
+
+class Tcgen05(Evidenced):
+    layouts: dict[Name, dict[Name, tuple[Count, Count]]]
+    codes: dict[Name, dict[Text, Count]]
+    weight_stationary: Shapes
+    transposed_byte_n: dict[Count, Count]
+    rubin_fields_need: list[TargetName]
+    packed_fp4_on: list[TargetName]
+    kinds: dict[Name, Kind]
+
+
+class RegisterForm(Strict):
+    pipeline: Literal["wgmma", "mma_v2", "mma_v1"]
+    features: list[Name]
+    operands: list[Name]
+    accumulators: list[Name]
+    m: Count
+    n: Runs
+    k: Count
+    scale: Scale | None = None
+    modifiers: str = ""
+
+
+class RegisterForms(Evidenced):
+    forms: list[RegisterForm]
+
+
+class Kernels(Strict):
+    types: dict[Name, ElementType]
+    formats: dict[Name, Format]
+    scale_types: dict[Name, Count]
+    widening: dict[Literal["scaled", "plain"], list[Name]]
+    fma: dict[Name, Text]
+    tensor_memory: TensorMemory
+    scale_tiles: dict[Name, ScaleTile]
+    tcgen05: Tcgen05
+    register_mma: RegisterForms
+
+
+_SCHEMAS: dict[str, type[Strict]] = {"ecosystem": Ecosystem, "kernels": Kernels}
+
+
+def validate(table: str, source: Document) -> dict[str, Any]:
+    try:
+        return _SCHEMAS[table].model_validate(source.content).model_dump(mode="json")
+    except ValidationError as error:
+        raise source.mistake(*describe(error)) from None

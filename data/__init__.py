@@ -1,1 +1,0 @@
-"""The facts, as YAML, and the snapshots that load them quickly."""

@@ -1,0 +1,44 @@
+# How other tools spell and choose targets. After an edit, run `python -m archroute._regenerate`.
+
+torch:
+  evidence: Read in torch 2.14.1, torch/utils/cpp_extension.py.
+  # All that the Python parser takes, each with an optional +PTX.
+  accepts: [
+    3.5, 3.7, 5.0, 5.2, 5.3, 6.0, 6.1, 6.2, 7.0, 7.2, 7.5, 8.0, 8.6, 8.7, 8.9, 9.0, 9.0a,
+    10.0, 10.0a, 10.3, 10.3a, 10.7, 10.7a, 11.0, 11.0a, 12.0, 12.0a, 12.1, 12.1a]
+  names:
+    Kepler: [3.5+PTX]
+    Kepler+Tesla: [3.7]
+    Maxwell: [5.0, 5.2+PTX]
+    Maxwell+Tegra: [5.3]
+    Pascal: [6.0, 6.1+PTX]
+    Volta: [7.0+PTX]
+    Volta+Tegra: [7.2]
+    Turing: [7.5+PTX]
+    Ampere: [8.0, 8.6+PTX]
+    Ampere+Tegra: [8.7]
+    Ada: [8.9+PTX]
+    Hopper: [9.0+PTX]
+    Blackwell: [10.0, 10.3, 12.0, 12.1+PTX]
+    Blackwell+Tegra: [11.0]
+    Rubin: [10.7+PTX]
+
+flashinfer:
+  evidence: Read in flashinfer-python 0.7.8, flashinfer/compilation_context.py.
+  # An entry without a suffix gets `a` from this capability on...
+  suffix_from: 9.0
+  # ...except these, which get `f` where the toolkit has it.
+  prefers_family: [12.0]
+  # What it builds when the toolkit lacks a target.
+  substitutes: {sm_107a: sm_100f}
+
+triton:
+  evidence: Compiled ahead of time with Triton 3.5.1, 3.6.0 and 3.9.0.
+  # Triton asks ptxas for the `a` target from this capability on, and never falls back.
+  suffix_from: 9.0
+  # Where tl.dot is sure to take a pipeline that holds `num_stages` buffers, not one fewer.
+  asynchronous:
+    wgmma: {warps: [4, 8, 16], least_m: 64, least_n: 16}
+    tmem: {warps: [4, 8], least_m: 64, least_n: 16}
+  # Integer dots use tcgen05 on these alone.
+  int8_in_tensor_memory: [10.0]
