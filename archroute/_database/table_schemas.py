@@ -78,6 +78,7 @@ Runs = list[tuple[Count, Count, Count]]  # each is first, last and step
 class Shapes(Strict):
     m: list[Count]
     n: Runs
+    most_sparse_n: Count | None = None
 
 
 class Depth(Strict):
@@ -100,7 +101,6 @@ class Kind(Evidenced):
     layout: Name
     operands: dict[Name, Count]
     accumulators: dict[Name, list[Name] | None]
-    same_types: bool = False
     pads_to_bytes: bool = False
     depths: list[Depth]
     shapes: dict[Count, Shapes]
@@ -122,7 +122,7 @@ class Tcgen05(Evidenced):
 
 class RegisterForm(Strict):
     pipeline: Literal["wgmma", "mma_v2", "mma_v1"]
-    features: list[Name]
+    feature: Name
     operands: list[Name]
     accumulators: list[Name]
     m: Count

@@ -39,11 +39,12 @@ class Record:
         cls._fields = (*cls._fields, *cls.__annotations__)
 
     def __init__(self, **values: object) -> None:
-        for name in self._fields:
-            value = values.pop(name) if name in values else getattr(type(self), name)
-            object.__setattr__(self, name, value)
-        if values:
-            raise TypeError(f"{type(self).__name__} has no field {next(iter(values))!r}")
+        self._set(**{name: getattr(self, name) for name in self._fields if name not in values})
+        self._set(**values)
+
+    def _set(self, **values: object) -> None:
+        """For constructors alone."""
+        vars(self).update(values)
 
     def to_dict(self) -> dict[str, Any]:
         """A fresh copy of this result, as the JSON that the CLI and the service give."""

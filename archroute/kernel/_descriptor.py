@@ -1,0 +1,249 @@
+"""The 32-bit instruction descriptor of tcgen05.mma. ptxas accepts any value, so this checks."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from archroute._database import lookup
+from archroute._database.database import Entry
+from archroute._errors import InvalidInput
+from archroute._library import session
+from archroute._model.record import Record
+from archroute._model.text import choice, either, quote
+from archroute._routing import features
+from archroute.kernel import _values as values
+from archroute.kernel._tcgen05 import Form, forms, offers, rules, takes
+
+_FLAGS = ("trans_a", "trans_b", "neg_a", "neg_b", "sparse", "saturate")
+# Fields that only some kinds have, with the value that stands for "not used".
+_UNUSED: dict[str, object] = dict.fromkeys(_FLAGS, False) | {
+    "sparse_selector": 0,
+    "max_shift": 0,
+    "scale": None,
+    "sf_id_a": 0,
+    "sf_id_b": 0,
+    "sfa_lanes": 32,
+    "sparsity_version": 0,
+}
+_N_UNIT, _M_TOP_BIT = 8, 20  # M's field always ends where bit 0 of M would be bit 20
+
+
+def _kind_name(value: object) -> str:
+    text = value.strip().lower().lstrip(".").removeprefix("kind::") if isinstance(value, str) else value
+    return choice(text, "kind", rules()["kinds"])
+
+
+def _codes(kind: Entry, field: str) -> dict[Any, int]:
+    """Each value that a field of this kind can hold, with its code."""
+    low, width = rules()["layouts"][kind["layout"]][field]
+    if field in ("a", "b"):
+        return dict(kind["operands"])
+    if field in rules()["codes"]:
+        return {int(v) if v.isdigit() else v: code for v, code in rules()["codes"][field].items()}
+    unit = {"n": _N_UNIT, "m": 1 << max(low - _M_TOP_BIT, 0)}.get(field, 1)
+    return {code * unit: code for code in range(1 << width)}
+
+
+class InstructionDescriptor(Record):
+    """A verified descriptor. `k` is the instruction's real K, which sparsity doubles.
+
+    Without `target`, `cta_group` and `ws`, it takes whatever is legal in some form of the kind.
+    """
+
+    kind: str
+    a: str
+    b: str
+    d: str
+    m: int
+    n: int
+    k: int
+    trans_a: bool
+    trans_b: bool
+    neg_a: bool
+    neg_b: bool
+    sparse: bool
+    saturate: bool
+    sparse_selector: int
+    max_shift: int
+    scale: str | None
+    sf_id_a: int
+    sf_id_b: int
+    sfa_lanes: int
+    sparsity_version: int
+    target: str | None
+    cta_group: int | None
+    ws: bool | None
+
+    def __init__(
+        self,
+        *,
+        kind: str,
+        a: object,
+        b: object,
+        m: int,
+        n: int,
+        d: object = None,
+        k: int | None = None,
+        trans_a: bool = False,
+        trans_b: bool = False,
+        neg_a: bool = False,
+        neg_b: bool = False,
+        sparse: bool = False,
+        saturate: bool = False,
+        sparse_selector: int = 0,
+        max_shift: int = 0,
+        scale: object = None,
+        sf_id_a: int = 0,
+        sf_id_b: int = 0,
+        sfa_lanes: int = 32,
+        sparsity_version: int = 0,
+        target: str | None = None,
+        cta_group: int | None = None,
+        ws: bool | None = None,
+    ) -> None:
+        given = dict(locals())
+        self._set(kind=_kind_name(kind), **{name: values.flag(given[name], name) for name in _FLAGS})
+        facts = self._facts
+        numbers = [name for name, unused in _UNUSED.items() if type(unused) is int]
+        usual_scale = facts["scales"][0]["type"] if facts["scales"] else None
+        self._set(
+            **{name: values.integer(given[name], name, 0) for name in (*numbers, "m", "n")},
+            a=values.element_type(a),
+            b=values.element_type(b),
+            d=next(iter(facts["accumulators"])) if d is None else values.element_type(d),
+            k=facts["depths"][-1]["k"] << self.sparse if k is None else values.integer(k, "k"),
+            scale=usual_scale if scale is None else values.scale_type(scale),
+            target=None if target is None else str(lookup.target(session().db, target)),
+            cta_group=None if cta_group is None else values.one_of(cta_group, "cta_group", (1, 2)),
+            ws=None if ws is None else values.flag(ws, "ws"),
+        )
+        self._verify_fields()
+        form = self._verify_shape()
+        if self.target:
+            self._verify_target(self.target, form)
+
+    @property
+    def _facts(self) -> Entry:
+        facts: Entry = rules()["kinds"][self.kind]
+        return facts
+
+    @property
+    def _depth(self) -> Entry:
+        depths: dict[int, Entry] = {d["k"] << self.sparse: d for d in self._facts["depths"]}
+        if self.k not in depths:
+            raise self._refuse("k", sorted(depths))
+        return depths[self.k]
+
+    def _refuse(self, field: str, allowed: Any, context: str = "") -> InvalidInput:
+        return InvalidInput(
+            f"{field} is {quote(getattr(self, field))}, which kind::{self.kind} does not allow{context}.",
+            f"Use {either(dict.fromkeys(allowed))}.",
+        )
+
+    def _verify_fields(self) -> None:
+        facts, depth = self._facts, self._depth
+        layout = rules()["layouts"][facts["layout"]]
+        allowed: dict[str, Any] = {f: _codes(facts, f) for f in layout if f not in ("m", "n")}
+        allowed |= {f: [v] for f, v in _UNUSED.items() if f not in layout or f in facts["forbids"]}
+        allowed["d"] = [d for d, by in facts["accumulators"].items() if takes(by, self.a, self.b)]
+        if facts["scales"]:
+            allowed["scale"] = [scale["type"] for scale in facts["scales"]]
+            if not depth["any_scale_id"]:
+                allowed["sf_id_a"] = allowed["sf_id_b"] = facts["scale_ids"]
+        if depth["operands"]:
+            allowed["a"] = allowed["b"] = depth["operands"]
+        for field in sorted(allowed):
+            if getattr(self, field) not in allowed[field]:
+                raise self._refuse(field, allowed[field], " here")
+
+    def _verify_shape(self) -> Form:
+        ways = [
+            form
+            for form in forms(self._facts, self._depth)
+            if self.cta_group in (None, form.cta_group)
+            and self.ws in (None, form.ws)
+            and (form.ws or not self.max_shift)
+        ]
+        if not ways:
+            raise InvalidInput(
+                f"kind::{self.kind} has no form with cta_group {self.cta_group}, ws {self.ws} and "
+                f"max_shift {self.max_shift}.",
+                ".ws is for one CTA and unscaled kinds, and max_shift is for .ws alone.",
+            )
+        if not (tall := [form for form in ways if self.m in form.m]):
+            raise self._refuse("m", sorted(m for form in ways for m in form.m), " in this form")
+        for form in tall:
+            if self.n in self._widths(form):
+                return form
+        widths = sorted({n for form in tall for n in self._widths(form)})
+        shown = widths if len(widths) < 8 else [", ".join(map(str, widths[:6])) + " and so on", widths[-1]]
+        raise self._refuse("n", shown, f" with m {self.m} in this form")
+
+    def _widths(self, form: Form) -> Iterator[int]:
+        transposed_bytes = self.trans_b and values.bits(self.b) == 8
+        unit = rules()["transposed_byte_n"][str(form.cta_group)] if transposed_bytes else 1
+        most = rules()["weight_stationary"]["most_sparse_n"] if form.ws and self.sparse else None
+        return (n for n in values.expand_runs(form.n) if n % unit == 0 and n <= (most or n))
+
+    def _verify_target(self, name: str, form: Form) -> None:
+        db, facts = session().db, self._facts
+        target = lookup.target(db, name)
+        needed = {
+            facts["feature"]: True,
+            facts["sparse_feature"]: self.sparse,
+            "tcgen05_ws": form.ws,
+            "tcgen05_cta_pair": form.cta_group == 2,
+        }
+        offered = features.at_best(db, target)
+        if lacking := [feature for feature, used in needed.items() if used and feature not in offered]:
+            raise InvalidInput(
+                f"{target} lacks {lacking[0]}, which this kind::{self.kind} descriptor needs.",
+                "`archroute show` lists the targets that have it.",
+            )
+        gates = {"k": self._depth["needs"]}
+        gates["scale"] = next((s["needs"] for s in facts["scales"] if s["type"] == self.scale), [])
+        for field in ("sfa_lanes", "sparsity_version"):
+            gates[field] = rules()["rubin_fields_need"] * (getattr(self, field) != _UNUSED[field])
+        for field, needs in gates.items():
+            if not offers(db, target, needs):
+                raise InvalidInput(
+                    f"{field} is {getattr(self, field)}, which {target} lacks.",
+                    f"It needs {either(needs)}.",
+                )
+
+    def encode(self) -> int:
+        facts = self._facts
+        value = sum(1 << bit for bit in self._depth["bits"])
+        for field, (low, _) in rules()["layouts"][facts["layout"]].items():
+            value |= _codes(facts, field)[getattr(self, field)] << low
+        return value
+
+    @classmethod
+    def decode(cls, value: int | str, kind: str, **context: Any) -> InstructionDescriptor:
+        """The descriptor that encodes to `value`. `context` may give target, cta_group and ws."""
+        if isinstance(value, str):
+            try:
+                value = int(value[:40], 0)
+            except ValueError:
+                raise InvalidInput(f"{quote(value)} is not a number.", "Give one such as 0x08200010.") from None
+        # PTX prints constants with the top bit set as negative numbers.
+        number = values.integer(value, "the descriptor", -(1 << 31), (1 << 32) - 1) % (1 << 32)
+        facts = rules()["kinds"][name := _kind_name(kind)]
+        fields = {}
+        for field, (low, width) in rules()["layouts"][facts["layout"]].items():
+            code = number >> low & (1 << width) - 1
+            fields[field] = next((v for v, c in _codes(facts, field).items() if c == code), None)
+            if fields[field] is None:
+                raise InvalidInput(
+                    f"{number:#010x} has the code {code} for {field}, unknown to kind::{name}.",
+                    "Check the value and the kind.",
+                )
+        depth = next(d for d in facts["depths"] if all(number >> bit & 1 for bit in d["bits"]))
+        descriptor = cls(kind=name, k=depth["k"] << bool(fields["sparse"]), **fields, **context)  # type: ignore[arg-type]
+        if stray := descriptor.encode() ^ number:
+            raise InvalidInput(
+                f"{number:#010x} sets the bits {stray:#010x}, which kind::{name} reserves.",
+                "Check the value and the kind.",
+            )
+        return descriptor

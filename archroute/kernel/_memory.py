@@ -1,0 +1,166 @@
+"""A CPU model of tensor memory."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from archroute._errors import InvalidInput, NoRoute
+from archroute._library import GpuName, route
+from archroute._model.record import Record
+from archroute._model.text import either, quote
+from archroute.kernel._layout import TmemLayout
+from archroute.kernel._values import CELL_BITS, allocation_for, as_array, bits, integer, load_numpy, table
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+_CELL_BYTES = CELL_BITS // 8
+_NUMPY_KINDS = {"f": "float", "tf": "float", "s": "int"}  # any other type travels as raw bits
+
+
+class Allocation(Record):
+    column: int  # also its address: lane 0 of that column
+    columns: int
+    exclusive: bool
+
+
+class TensorMemory:
+    """The tensor memory of one CTA and, for two-CTA layouts, of its peer.
+
+    What the hardware would punish with a hang or undefined values raises `InvalidInput` here. As a
+    context manager it checks that all was freed. It is not safe to share between threads.
+    """
+
+    def __init__(self, gpu: GpuName | None) -> None:
+        found = route(gpu, toolkit="latest", output="ptx", require=["tensor_memory"])
+        if not (capacity := found.limits["tmem_columns"]):
+            raise NoRoute(
+                f"The tensor-memory capacity of GPU {found.compute_capability} is unknown.",
+                "Give its tmem_columns in an overlay.",
+            )
+        self.capacity: int = capacity
+        self._live: list[Allocation] = []
+        self._previous: int | None = None
+        self._bytes: Any = None  # by CTA, lane and byte; -1 where nothing was stored
+        self._dtypes: dict[tuple[int, TmemLayout], Any] = {}
+
+    def allocate(self, columns: int | TmemLayout, *, exclusive: bool = False) -> Allocation:
+        """Take this many columns, or the smallest allocation that holds a layout."""
+        rules = table("tensor_memory")
+        if isinstance(columns, TmemLayout):
+            columns = allocation_for(columns.columns, exclusive) or columns.columns
+        size = integer(columns, "columns")
+        if size > self.capacity:
+            raise InvalidInput(f"{size} columns were asked for, of {self.capacity}.", "Use a smaller tile.")
+        if size % rules["exclusive_multiple"] if exclusive else size not in rules["allocations"]:
+            raise InvalidInput(
+                f"{size} columns cannot be allocated.",
+                f"Ask for {either(rules['allocations'])}, or exclusively for a multiple of "
+                f"{rules['exclusive_multiple']}.",
+            )
+        if any(exclusive or live.exclusive for live in self._live):
+            raise InvalidInput("An exclusive allocation must be the only live one.", "Free the other.")
+        if self._previous and size > self._previous:
+            raise InvalidInput(
+                f"{size} columns follow {self._previous}, and a CTA's allocations may not grow.",
+                "Allocate the largest first.",
+            )
+        allocation = Allocation(column=self._first_gap(size), columns=size, exclusive=exclusive)
+        self._live.append(allocation)
+        self._previous = size
+        return allocation
+
+    def _first_gap(self, size: int) -> int:
+        start = 0
+        for live in sorted(self._live, key=lambda each: each.column):
+            if live.column - start < size:
+                start = live.column + live.columns
+        if start + size > self.capacity:
+            raise InvalidInput(
+                f"There is no room for {size} more columns; the hardware would wait for ever.",
+                "Free an allocation first.",
+            )
+        return start
+
+    def free(self, allocation: Allocation) -> None:
+        self._require_live(allocation)
+        self._live = [live for live in self._live if live is not allocation]
+        if self._bytes is not None:
+            start = allocation.column * _CELL_BYTES
+            self._bytes[:, :, start : start + allocation.columns * _CELL_BYTES] = -1
+
+    def store(self, allocation: Allocation, layout: TmemLayout, tile: object, column: int = 0) -> None:
+        """Write a tile, `column` columns into the allocation."""
+        np, where = load_numpy(), self._index(allocation, layout, column)
+        array = _with_width(as_array(tile, layout.shape), layout.dtype)
+        self._dtypes[allocation.column + column, layout] = array.dtype
+        little = np.ascontiguousarray(array, array.dtype.newbyteorder("<"))
+        raw = little.view(np.uint8).reshape(*layout.shape, -1)
+        if layout.fp4_padded:  # each half of a byte gets a byte of its own
+            raw = np.stack([raw & 0xF, raw >> 4], axis=-1).reshape(*layout.shape, -1)
+        self._bytes[where] = raw
+
+    def load(self, allocation: Allocation, layout: TmemLayout, column: int = 0) -> NDArray[Any]:
+        """Read a tile, in the dtype that it was stored with."""
+        np, where = load_numpy(), self._index(allocation, layout, column)
+        raw = self._bytes[where]
+        if (raw < 0).any():
+            raise InvalidInput("Part of the tile was never stored.", "Store it before loading it.")
+        if layout.fp4_padded:
+            raw = raw[..., 0::2] & 0xF | raw[..., 1::2] << 4
+        dtype = self._dtypes.get((allocation.column + column, layout), _numpy_type(layout.dtype))
+        little = np.ascontiguousarray(raw, np.uint8).view(dtype.newbyteorder("<"))
+        tile: NDArray[Any] = little.reshape(layout.shape).astype(dtype)
+        return tile
+
+    def _index(self, allocation: Allocation, layout: TmemLayout, column: int) -> tuple[Any, ...]:
+        self._require_live(allocation)
+        if not isinstance(layout, TmemLayout):
+            raise InvalidInput(f"{quote(layout)} is not a layout.", "Give a TmemLayout.")
+        if (end := integer(column, "column", 0) + layout.columns) > allocation.columns:
+            raise InvalidInput(
+                f"The tile ends at column {end}, and the allocation has {allocation.columns}.",
+                "Allocate more, or start earlier.",
+            )
+        np = load_numpy()
+        if self._bytes is None:
+            shape = (2, table("tensor_memory")["lanes"], self.capacity * _CELL_BYTES)
+            self._bytes = np.full(shape, -1, np.int16)
+        grid = np.indices(layout.shape)[..., None]
+        cta, lane, bit = layout._address(grid[0] if len(grid) == 3 else 0, grid[-2], grid[-1])
+        start = (allocation.column + column) * _CELL_BYTES
+        return cta, lane, start + bit // 8 + np.arange(layout.locate(0, 0).bits // 8)
+
+    def _require_live(self, allocation: object) -> None:
+        if not any(allocation is live for live in self._live):
+            raise InvalidInput(
+                f"{quote(allocation)} is not a live allocation of this memory.",
+                "Use what allocate() returned, and only until it is freed.",
+            )
+
+    def __enter__(self) -> TensorMemory:
+        return self
+
+    def __exit__(self, error: type[BaseException] | None, *_: object) -> None:
+        if self._live and error is None:
+            raise InvalidInput(f"{len(self._live)} allocation(s) are live at exit.", "Free each one.")
+
+
+def _numpy_type(dtype: str) -> Any:
+    return load_numpy().dtype(f"{_NUMPY_KINDS.get(dtype.rstrip('0123456789'), 'uint')}{bits(dtype)}")
+
+
+def _with_width(array: Any, dtype: str) -> Any:
+    """An array of the element's width is stored bit for bit; another only if it converts exactly."""
+    np, natural = load_numpy(), _numpy_type(dtype)
+    if array.dtype.itemsize == natural.itemsize:
+        return array
+    if array.dtype.kind in "biuf" and (natural.kind != "u" or dtype[1:].isdigit()):
+        with np.errstate(all="ignore"):
+            converted = array.astype(natural)
+        if np.array_equal(converted, array, equal_nan=True):
+            return converted
+    raise InvalidInput(
+        f"The tile is {array.dtype}, and its values are not exactly {dtype}.",
+        f"Give an array of {bits(dtype)}-bit elements, such as {natural}.",
+    )

@@ -1,0 +1,131 @@
+"""The kernel tables, and the reading of types and sizes."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Collection, Iterable
+from functools import cache
+from types import ModuleType
+from typing import Any
+
+from archroute._database import snapshot
+from archroute._errors import InvalidInput
+from archroute._model.text import either, near_matches, quote, word
+
+CELL_BITS = 32  # one lane of one tensor-memory column
+LARGEST_SIZE = 1 << 31
+
+
+def table(name: str) -> Any:
+    return snapshot.table("kernels")[name]
+
+
+def ceil_div(size: int, unit: int) -> int:
+    return -(-size // unit)
+
+
+def bits(dtype: str) -> int:
+    return int(table("types")[dtype]["bits"])
+
+
+def expand_runs(runs: Iterable[list[int]]) -> list[int]:
+    return [value for first, last, step in runs for value in range(first, last + 1, step)]
+
+
+def describe_runs(runs: Iterable[list[int]]) -> str:
+    return either(f"{a} to {b} in steps of {step}" if a < b else a for a, b, step in runs)
+
+
+def integer(value: Any, name: str, lowest: int = 1, highest: int = LARGEST_SIZE) -> int:
+    try:
+        number = None if isinstance(value, bool) else operator.index(value)
+    except TypeError:
+        number = None
+    if number is None or not lowest <= number <= highest:
+        raise InvalidInput(
+            f"{name} is {quote(value)}.", f"It must be a whole number from {lowest} to {highest}."
+        )
+    return number
+
+
+def one_of(value: object, name: str, options: Collection[int]) -> int:
+    if isinstance(value, bool) or not hasattr(value, "__index__") or value not in options:
+        raise InvalidInput(f"{name} is {quote(value)}.", f"It must be {either(options)}.")
+    return operator.index(value)
+
+
+def flag(value: object, name: str) -> bool:
+    if isinstance(value, Collection) or value not in (True, False):
+        raise InvalidInput(f"{name} is {quote(value)}.", "It must be True or False.")
+    return bool(value)
+
+
+@cache
+def _spellings() -> dict[str, str]:
+    names = {name: name for name in (*table("types"), *table("formats"))}
+    names |= {alias: name for name, entry in table("types").items() for alias in entry["aliases"]}
+    return {spelling.replace("_", ""): name for spelling, name in names.items()}
+
+
+def type_or_format(value: object) -> str:
+    """From PTX's, PyTorch's, Triton's or NumPy's spelling, or one of their dtype objects."""
+    if type(value).__module__ != "builtins" or isinstance(value, type):
+        value = value.__name__ if isinstance(value, type) else str(value)
+    text = word(value, "type", "f16, bf16 or e4m3").rpartition(".")[2]
+    key = text.translate(str.maketrans("", "", "_- "))
+    if key not in _spellings():
+        near = dict.fromkeys(_spellings()[name] for name in near_matches(key, _spellings()))
+        raise InvalidInput(
+            f"Unknown type {quote(value)}.",
+            f"Use one of: {', '.join(near or (*table('types'), *table('formats')))}.",
+        )
+    return _spellings()[key]
+
+
+def element_type(value: object) -> str:
+    name = type_or_format(value)
+    if name in table("formats"):
+        element = table("formats")[name]["element"]
+        raise InvalidInput(f"{name} is a scaled format, not a type.", f"Its elements are {element}.")
+    return name
+
+
+def scale_type(value: object) -> str:
+    name = element_type(value)
+    name = f"u{name}" if f"u{name}" in table("scale_types") else name  # frameworks say e4m3
+    if name not in table("scale_types"):
+        raise InvalidInput(f"{name} is not a scale type.", f"Use {either(table('scale_types'))}.")
+    return name
+
+
+def scale_block(value: object) -> int:
+    return one_of(value, "the scale block", sorted(set(table("scale_types").values())))
+
+
+def allocation_for(columns: int, exclusive: bool) -> int | None:
+    """The smallest allocation that holds this many columns, whatever the capacity."""
+    rules = table("tensor_memory")
+    size: int | None = next((size for size in rules["allocations"] if size >= columns), None)
+    if size is None and exclusive:
+        return int(ceil_div(columns, rules["exclusive_multiple"]) * rules["exclusive_multiple"])
+    return size
+
+
+def load_numpy() -> ModuleType:
+    try:
+        import numpy
+    except ImportError:
+        raise InvalidInput("Arrays need NumPy, which is missing.", "pip install numpy") from None
+    return numpy
+
+
+def as_array(value: object, shape: tuple[int, ...], *also: tuple[int, ...]) -> Any:
+    try:
+        array = load_numpy().asarray(value)
+    except InvalidInput:
+        raise
+    except (ValueError, TypeError) as error:
+        raise InvalidInput(f"That is not an array: {error}.", "Give a NumPy array.") from None
+    if array.shape not in (shape, *also):
+        raise InvalidInput(f"The array's shape is {array.shape}.", f"It must be {shape}.")
+    return array

@@ -1,0 +1,99 @@
+"""Run in a child process with one Triton on its path: answer a JSON request on stdin.
+
+Some failures kill the process, and Tritons of different versions cannot share one.
+"""
+
+import json
+import sys
+
+import triton
+import triton.language as tl
+from triton._C.libtriton import ir, llvm
+from triton.backends.compiler import GPUTarget
+from triton.compiler.compiler import ASTSource, make_backend
+
+
+@triton.jit
+def matmul(
+    a_ptr, b_ptr, c_ptr, size_k, stride_a, stride_b, stride_c,
+    BLOCK_M: tl.constexpr, BLOCK_N: tl.constexpr, BLOCK_K: tl.constexpr,
+    A_K_MAJOR: tl.constexpr, B_K_MAJOR: tl.constexpr,
+):  # fmt: skip
+    rows = tl.program_id(0) * BLOCK_M + tl.arange(0, BLOCK_M)[:, None]
+    columns = tl.program_id(1) * BLOCK_N + tl.arange(0, BLOCK_N)[None, :]
+    total = tl.zeros((BLOCK_M, BLOCK_N), c_ptr.dtype.element_ty)
+    for start in range(0, size_k, BLOCK_K):
+        k = start + tl.arange(0, BLOCK_K)
+        if A_K_MAJOR:
+            a = tl.load(a_ptr + rows * stride_a + k[None, :])
+        else:
+            a = tl.load(a_ptr + rows + k[None, :] * stride_a)
+        if B_K_MAJOR:
+            b = tl.load(b_ptr + k[:, None] + columns * stride_b)
+        else:
+            b = tl.load(b_ptr + k[:, None] * stride_b + columns)
+        total = tl.dot(a, b, total, out_dtype=c_ptr.dtype.element_ty)
+    tl.store(c_ptr + rows * stride_c + columns, total)
+
+
+def source(case):
+    dtype = case.get("dtype", "fp16")
+    m, n, k = case.get("tile", (128, 64, 64))
+    constants = {"BLOCK_M": m, "BLOCK_N": n, "BLOCK_K": k}
+    constants |= {"A_K_MAJOR": case.get("a_k_major", True), "B_K_MAJOR": case.get("b_k_major", True)}
+    result = {"i8": "i32", "fp64": "fp64"}.get(dtype, "fp32")
+    types = [f"*{dtype}", f"*{dtype}", f"*{result}", *["i32"] * 4, *["constexpr"] * len(constants)]
+    hints = {(index,): [["tt.divisibility", 16]] for index in range(7)}
+    signature = dict(zip(matmul.arg_names, types, strict=True))
+    return ASTSource(matmul, signature, constants, hints if case.get("aligned", True) else {})
+
+
+def options(case):
+    return {"num_warps": case.get("warps", 4), "num_stages": case.get("stages", 3)}
+
+
+def compile_fully(case):
+    target = GPUTarget("cuda", case["capability"], 32)
+    kernel = triton.compile(source(case), target=target, options=options(case))
+    return {"ptx": kernel.asm["ptx"], "cubin_bytes": len(kernel.asm["cubin"])}
+
+
+def resources(case):
+    """Triton's own `shared` and `tmem_size`, which are settled before LLVM optimises."""
+    target = GPUTarget("cuda", case["capability"], 32)
+    backend, kernel = make_backend(target), source(case)
+    parsed = backend.parse_options(options(case))
+    context, stages, metadata = ir.context(), {}, {}
+    ir.load_dialects(context)
+    backend.load_dialects(context)
+    backend.add_stages(stages, parsed, kernel.language)
+    codegen = backend.get_codegen_implementation(parsed)
+    module = kernel.make_ir(target, parsed, codegen, backend.get_module_map(), context)
+    llvm.optimize_module = lambda *_, **__: None
+    for stage in ("ttir", "ttgir", "llir"):
+        module = stages[stage](module, metadata)
+    return {"shared": metadata["shared"], "tmem_size": metadata["tmem_size"] or 0}
+
+
+def linear_layout(case):
+    from triton._C.libtriton import gluon_ir
+    from triton.experimental.gluon.language.nvidia.blackwell import TensorMemoryLayout
+
+    context = ir.context()
+    ir.load_dialects(context)
+    make_backend(GPUTarget("cuda", 100, 32)).load_dialects(context)
+    builder = gluon_ir.GluonOpBuilder(context)
+    layout = TensorMemoryLayout(
+        (case["block_m"], case["block_n"]),
+        case["col_stride"],
+        cga_layout=[[1, 0]] if case["two_ctas"] else [],
+        two_ctas=case["two_ctas"],
+        fp4_padded=case["fp4_padded"],
+    )
+    linear = builder.to_linear_layout(layout._to_ir(builder), [case["M"], case["N"]])
+    return {"rows": linear.rows, "cols": linear.cols}
+
+
+if __name__ == "__main__":
+    cases = json.load(sys.stdin)
+    print("\n" + json.dumps([globals()[sys.argv[1]](case) for case in cases]))
