@@ -80,11 +80,15 @@ def check_arch_list(
     errors = [Problem(message=cause, remedy=cure) for cause, cure in build_errors(built, given)]
     formats, notes = write_formats(db, built, assumed, db.gpus_of(assumed))
     if loader.driver and not given:
-        notes.append("No toolkit was given, so the build's versions were not held against the driver.")
+        notes.append(
+            "No toolkit was given, so the build's versions were not held against the driver."
+        )
     return report._replace(
         verdict=FAILS if errors else report.verdict,
         files=(),
         problems=(*errors, *report.problems),
-        warnings=tuple(dict.fromkeys([*report.warnings, *assumed.warnings, *built.warnings, *notes])),
+        warnings=tuple(
+            dict.fromkeys([*report.warnings, *assumed.warnings, *built.warnings, *notes])
+        ),
         formats=formats,
     )

@@ -97,7 +97,9 @@ def _toolchain(one: Found, found: list[Found], devices: tuple[Device, ...]) -> T
         reason = f"The newest that builds for {listing(gpus)} and suits the driver."
     elif used:
         reason = "The newest; used for each named GPU that it builds for."
-    elif not devices or any(_paths(found).index(r.ptxas) < found.index(one) for r in routes if r.ptxas):
+    elif not devices or any(
+        _paths(found).index(r.ptxas) < found.index(one) for r in routes if r.ptxas
+    ):
         reason = "One that is at least as new is preferred."
     else:
         reason = "It does not build for the local GPU, or does not suit the driver."

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 
 class ArchrouteError(Exception):
-    """An error with a machine-readable `code`, a `message` (the cause) and a `remedy` (the cure)."""
+    """An error with a stable `code`, a `message` (the cause) and a `remedy` (the cure)."""
 
     code = "error"
 

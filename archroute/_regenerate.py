@@ -20,7 +20,7 @@ def _matrix_page(db: Database) -> str:
     lines = [
         "# Feature matrix",
         "",
-        f"What ptxas {db.latest.release} assembles. Generated from `data/targets.yaml`; do not edit.",
+        f"What ptxas {db.latest.release} assembles. Generated from `data/targets.yaml`.",
         "`archroute show --toolkit V` prints it for another release, and `archroute show GPU` adds",
         "each lowest PTX version.",
         "",

@@ -91,7 +91,9 @@ class Session:
             )
         return name
 
-    def toolkit(self, toolkit: object, ptxas: object, suits: Callable[[Toolkit], bool]) -> Selection:
+    def toolkit(
+        self, toolkit: object, ptxas: object, suits: Callable[[Toolkit], bool]
+    ) -> Selection:
         """The toolkit asked for, else the newest local one that `suits`, else the latest."""
         if ptxas is not None:
             real = self.machine.assembler(ptxas)
@@ -163,7 +165,9 @@ class Session:
         named, installed = self.gpu(gpu, driver)
         bare = Question(named.capability, db.latest, installed, output=kind)
         selection = self.toolkit(
-            toolkit, ptxas, lambda one: bool(choose(db, settle_output(db, bare._replace(toolkit=one))))
+            toolkit,
+            ptxas,
+            lambda one: bool(choose(db, settle_output(db, bare._replace(toolkit=one)))),
         )
         question = bare._replace(
             toolkit=selection.toolkit, require=required, portability=portable, max_ptx=cap

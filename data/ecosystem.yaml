@@ -38,7 +38,5 @@ triton:
   suffix_from: 9.0
   # Where tl.dot is sure to take a pipeline that holds `num_stages` buffers, not one fewer.
   asynchronous:
-    wgmma: {warps: [4, 8, 16], least_m: 64, least_n: 16}
-    tmem: {warps: [4, 8], least_m: 64, least_n: 16}
-  # Integer dots use tcgen05 on these alone.
-  int8_in_tensor_memory: [10.0]
+    wgmma: {warps: [4, 8, 16], least_m: 64, least_n: 16, not_for: [f64]}
+    tmem: {warps: [4, 8], least_m: 64, least_n: 16, not_for: [f64, s8, u8]}

@@ -77,7 +77,9 @@ class _WindowFile(io.RawIOBase):
         return data
 
 
-def zip_members(window: Window, budget: Budget, wanted: Callable[[bytes], bool]) -> Iterator[Member]:
+def zip_members(
+    window: Window, budget: Budget, wanted: Callable[[bytes], bool]
+) -> Iterator[Member]:
     try:
         archive = zipfile.ZipFile(_WindowFile(window))
     except _ZIP_ERRORS as error:

@@ -23,7 +23,7 @@ _LARGEST_STUB = 4096
 _PTX_KIND, _CUBIN_KIND, _GROUP_KIND = 1, 2, 256
 _LZ4, _ZSTD, _SPECIFIC, _FAMILY = 0x2000, 0x8000, 0x100000, 0x200000
 
-# Whether a verdict depends on a cubin's toolkit, given its target and whether its ABI is the new one.
+# Whether a verdict depends on a cubin's toolkit, given its target and if its ABI is new.
 NeedsDate = Callable[[Target, bool], bool]
 
 
@@ -74,7 +74,9 @@ class FatbinReader:
         if entry.kind != _CUBIN_KIND or max(entry.size, entry.decompressed_size) > _LARGEST_STUB:
             return False
         try:
-            cubin = _Payload(entry, body.part(entry.header_size, entry.size, ""), self._budget).window()
+            cubin = _Payload(
+                entry, body.part(entry.header_size, entry.size, ""), self._budget
+            ).window()
         except Unreadable:
             return False
         data = cubin.peek(0, cubin.size)
@@ -115,7 +117,9 @@ class FatbinReader:
             offset += (max(ends) + 7) // 8 * 8
             yield member
 
-    def _image(self, entry: _Entry, payload: _Payload, start: int, size: int | None) -> Image | None:
+    def _image(
+        self, entry: _Entry, payload: _Payload, start: int, size: int | None
+    ) -> Image | None:
         if entry.kind not in (_PTX_KIND, _CUBIN_KIND):
             return None
         if not 10 <= entry.architecture < 1000:

@@ -112,8 +112,8 @@ class Loader:
         if own:
             releases = self.db.releases_with(own.target)
             remedy = (
-                f"Use a build for {own.target}, which CUDA {releases[0]} to {releases[-1]} can make; "
-                f"`archroute plan {self.gpu}` gives the build list."
+                f"Use a build for {own.target}, which CUDA {releases[0]} to {releases[-1]} "
+                f"can make; `archroute plan {self.gpu}` gives the build list."
             )
         cause = f"GPU {self.gpu} runs none of {listing(list(held)[:20])}."
         if len(held) == 1:

@@ -45,7 +45,9 @@ def _header_faults(loader: Loader, module: PtxModule) -> Iterator[tuple[int, str
         earlier = max(known for known in db.ptx_versions if known < version)
         yield module.version_line, f"There is no PTX version {version}.", f"Use .version {earlier}."
     if entry := db.targets.get(target):
-        floor = Version.of(entry["ptx_in"].get(str(loader.driver and loader.driver.cuda), entry["ptx"]))
+        floor = Version.of(
+            entry["ptx_in"].get(str(loader.driver and loader.driver.cuda), entry["ptx"])
+        )
         if version < floor:
             message = f".target {target} needs PTX {floor}, and the file has .version {version}."
             yield module.target_line, message, f"Use .version {floor} or later."
@@ -72,7 +74,9 @@ def _fault(
         remedy = f"Use .target {either(reversed(near[-4:]))}."
     else:
         gpus = dict.fromkeys(target.capability for target in able)
-        remedy = f"No target for GPU {loader.gpu} has it" + (f"; {listing(gpus)} can." if gpus else ".")
+        remedy = f"No target for GPU {loader.gpu} has it" + (
+            f"; {listing(gpus)} can." if gpus else "."
+        )
     hints = [db.features[name]["instead"] for name in missing]
     return (
         f"{use.spelling} needs {listing(missing)}, which .target {module.target} lacks.",

@@ -109,7 +109,9 @@ class _Matcher:
             if spelling not in known:
                 if len(known) >= _MOST_SPELLINGS:
                     raise Unreadable(f"it passes the limit of {_MOST_SPELLINGS:,} distinct opcodes")
-                known[spelling] = [each for each in self._patterns if each[1].opcode.match(spelling)]
+                known[spelling] = [
+                    each for each in self._patterns if each[1].opcode.match(spelling)
+                ]
             names = [
                 name
                 for name, pattern in known[spelling]

@@ -37,7 +37,7 @@ def retarget_ptx(ptx: AnyStr, route: Route) -> AnyStr:
         )
     text = ptx.decode("latin-1") if isinstance(ptx, bytes) else ptx
     code = blank_comments(text)
-    edits = []
+    edits: list[tuple[tuple[int, int], str]] = []
     for directive, pattern, value in (
         (".version", VERSION, route.ptx_version),
         (".target", TARGET, route.target),
@@ -49,7 +49,8 @@ def retarget_ptx(ptx: AnyStr, route: Route) -> AnyStr:
                 "Give a whole module, which starts with .version and .target.",
             )
         edits += found
-    pieces, position = [], 0
+    pieces: list[str] = []
+    position = 0
     for (start, end), value in sorted(edits):
         pieces += [text[position:start], value]
         position = end

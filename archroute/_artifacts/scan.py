@@ -109,7 +109,9 @@ class Scanner:
             if elf.machine == sections.CUDA_MACHINE:
                 contents.fatbins[(read_cubin(elf, budget),)] += 1
             else:
-                _read_host(sections.elf_sections(elf, (_LINKED, _RELOCATABLE), budget), reader, contents)
+                _read_host(
+                    sections.elf_sections(elf, (_LINKED, _RELOCATABLE), budget), reader, contents
+                )
         elif sections.is_pe(window):
             _read_host(sections.pe_sections(window, (_LINKED, _RELOCATABLE)), reader, contents)
         elif may_be_ptx(head) and (module := read_ptx(self._db, window, budget)):

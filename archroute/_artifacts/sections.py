@@ -44,7 +44,9 @@ def read_elf(window: Window) -> Elf:
     return Elf(window, identity[8], order + layouts[1], *header)
 
 
-def elf_sections(elf: Elf, wanted: tuple[bytes, ...], budget: Budget) -> Iterator[tuple[bytes, Window]]:
+def elf_sections(
+    elf: Elf, wanted: tuple[bytes, ...], budget: Budget
+) -> Iterator[tuple[bytes, Window]]:
     window, layout = elf.window, elf.section_layout
     if not elf.table_offset or elf.entry_size < struct.calcsize(layout):
         raise Unreadable("its ELF section table is missing or corrupt")

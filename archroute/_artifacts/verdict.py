@@ -66,7 +66,9 @@ def judge(loader: Loader, path: str | None, found: Sequence[Contents]) -> Report
 def _judge_file(loader: Loader, contents: Contents) -> tuple[Counter[str], list[Problem]]:
     path = contents.path
     if contents.error is not None:
-        problem = Problem(message=f"Cannot read {path}: {contents.error}.", remedy=REBUILD, file=path)
+        problem = Problem(
+            message=f"Cannot read {path}: {contents.error}.", remedy=REBUILD, file=path
+        )
         return Counter([FAILS]), [problem]
     outcomes: Counter[Outcome] = Counter()
     for fatbin, count in contents.fatbins.items():
@@ -113,7 +115,9 @@ def _warnings(loader: Loader, found: Sequence[Contents], total: Counter[str]) ->
     db = loader.db
     warnings = driver_cautions(db, loader.gpu, loader.driver)
     if loader.gpu not in db.architectures:
-        warnings.append(f"GPU {loader.gpu} is unknown to the database; the general rules were used.")
+        warnings.append(
+            f"GPU {loader.gpu} is unknown to the database; the general rules were used."
+        )
     if loader.driver is None and total[JIT]:
         warnings.append("No driver was given, so one new enough for the PTX is assumed.")
     for contents in found:

@@ -49,7 +49,9 @@ def run(arguments: argparse.Namespace) -> int:
     return output.NO if any(r.verdict in (FAILS, PARTIAL) for r in reports) else output.YES
 
 
-def _check(path: str, loaders: Sequence[Loader], refused: list[InvalidInput] | None) -> list[Report]:
+def _check(
+    path: str, loaders: Sequence[Loader], refused: list[InvalidInput] | None
+) -> list[Report]:
     """Among several paths, a bad one is noted in `refused` and does not hide the rest."""
     try:
         return check_path(path, loaders)
@@ -58,17 +60,23 @@ def _check(path: str, loaders: Sequence[Loader], refused: list[InvalidInput] | N
             raise
         refused.append(error)
         problems = (Problem(message=error.message, remedy=error.remedy, file=path),)
-        return [judge(each, path, [])._replace(verdict=FAILS, problems=problems) for each in loaders]
+        return [
+            judge(each, path, [])._replace(verdict=FAILS, problems=problems) for each in loaders
+        ]
 
 
 def _images(images: Sequence[ImageCount]) -> str:
-    return ", ".join(f"{i.count} x {i.target}{' PTX' * (i.kind == 'ptx')}" for i in images) or "none"
+    return (
+        ", ".join(f"{i.count} x {i.target}{' PTX' * (i.kind == 'ptx')}" for i in images) or "none"
+    )
 
 
 def _print(rows: list[list[Report]], gpus: list[str]) -> None:
     first = rows[0][0]
     if len(rows) == len(gpus) == 1:
-        counts = ", ".join(f"{count} {verdict}" for verdict, count in first.fatbins.items() if count)
+        counts = ", ".join(
+            f"{count} {verdict}" for verdict, count in first.fatbins.items() if count
+        )
         output.fields(
             [
                 ("verdict", first.verdict),
@@ -101,6 +109,6 @@ def _table_rows(row: list[Report]) -> list[list[str]]:
 
 def _describe(problem: Problem, report: Report) -> str:
     name = (problem.file or "").removeprefix(report.path or "").lstrip("/")
-    place = ", ".join(filter(None, [name, problem.line and f"line {problem.line}"]))
+    place = ", ".join(filter(None, [name, f"line {problem.line}" if problem.line else ""]))
     error = f" ({problem.driver_error})" if problem.driver_error else ""
     return f"{place}{': ' * bool(place)}{problem.message}{error} {problem.remedy}"

@@ -23,7 +23,10 @@ def run(arguments: argparse.Namespace) -> int:
         output.print_json(found.to_dict())
     else:
         print(f"GPU {found.gpu}\n")
-        output.table(["Checked", "Status", "Finding"], ((f.subject, f.status, f.message) for f in found.findings))
+        output.table(
+            ["Checked", "Status", "Finding"],
+            ((f.subject, f.status, f.message) for f in found.findings),
+        )
         for culprit in found.at_fault:
             faults = [f for f in found.findings if f.status == FAULT and f.at_fault == culprit]
             fixes: dict[str | None, list[str]] = {}

@@ -7,7 +7,16 @@ import argparse
 from archroute._cli import output
 from archroute.kernel import MmaPlan, select_mma
 
-_OPTIONS = ("tile", "accumulator", "scale", "scale_block", "stages", "cta_group", "toolkit", "a_in_tmem")
+_OPTIONS = (
+    "tile",
+    "accumulator",
+    "scale",
+    "scale_block",
+    "stages",
+    "cta_group",
+    "toolkit",
+    "a_in_tmem",
+)
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -31,7 +40,12 @@ def _print(plan: MmaPlan) -> None:
     if plan.tmem_columns:
         parts = " + ".join(f"{columns} {use}" for use, columns in plan.tmem_parts.items())
         total = f"{plan.tmem_columns} of {output.cell(plan.tmem_limit)} columns ({parts})"
-        rows.append(("tensor memory", total + f", allocated as {plan.tmem_allocated}" * bool(plan.tmem_allocated)))
+        rows.append(
+            (
+                "tensor memory",
+                total + f", allocated as {plan.tmem_allocated}" * bool(plan.tmem_allocated),
+            )
+        )
         rows.append(("descriptors", " ".join(f"{value:#010x}" for value in plan.descriptors)))
     output.fields([*rows, ("fits", plan.fits), ("most stages", plan.max_stages)])
     output.bullets("Reasons", plan.reasons)

@@ -46,7 +46,9 @@ def bullets(title: str, lines: Iterable[str]) -> None:
     import textwrap
 
     width = shutil.get_terminal_size((_PIPE_WIDTH, 0)).columns
-    wrapper = textwrap.TextWrapper(width, "  - ", "    ", break_long_words=False, break_on_hyphens=False)
+    wrapper = textwrap.TextWrapper(
+        width, "  - ", "    ", break_long_words=False, break_on_hyphens=False
+    )
     if text := "\n".join(wrapper.fill(printable(line)) for line in lines):
         print(f"\n{title}\n{text}")
 
@@ -58,7 +60,9 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     from rich.text import Text
 
     columns = [Column(Text(printable(heading)), overflow="fold") for heading in headings]
-    grid = Table(*columns, box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 1, 0, 0), pad_edge=False)
+    grid = Table(
+        *columns, box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 1, 0, 0), pad_edge=False
+    )
     for row in rows:
         grid.add_row(*(Text(cell(value)) for value in row))
     console = Console(width=None if sys.stdout.isatty() else _UNWRAPPED)
@@ -76,6 +80,8 @@ def progress(title: str, total: int) -> Iterator[Callable[[], None]]:
 
     console = Console(stderr=True)
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
+    with Progress(
+        *columns, console=console, transient=True, disable=not console.is_terminal
+    ) as bar:
         task = bar.add_task(title, total=total)
         yield lambda: bar.advance(task)

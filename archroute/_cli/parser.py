@@ -25,7 +25,9 @@ class _Words(argparse.Action):
         values: object,
         option_string: str | None = None,
     ) -> None:
-        setattr(namespace, self.dest, " ".join(values) if isinstance(values, list) and values else None)
+        setattr(
+            namespace, self.dest, " ".join(values) if isinstance(values, list) and values else None
+        )
 
 
 def _within(lowest: int, highest: int) -> Callable[[str], int]:
@@ -61,9 +63,19 @@ def _route(command: argparse.ArgumentParser) -> None:
 def _verify(command: argparse.ArgumentParser) -> None:
     add = command.add_argument
     add("--ptxas", action="append", default=[], metavar="PATH", help="default: all on this host")
-    add("--fetch", nargs="*", metavar="V", help="download these releases (default: all) and use them")
+    add(
+        "--fetch",
+        nargs="*",
+        metavar="V",
+        help="download these releases (default: all) and use them",
+    )
     add("--learn", metavar="FILE", help="write what the database lacks to this overlay")
-    add("--jobs", type=_within(1, 256), metavar="N", help="assemblers run at once (default: one a core)")
+    add(
+        "--jobs",
+        type=_within(1, 256),
+        metavar="N",
+        help="assemblers run at once (default: one a core)",
+    )
 
 
 def _check(command: argparse.ArgumentParser) -> None:

@@ -57,14 +57,20 @@ def _print_architecture(found: Architecture) -> None:
     if targets:
         print()
         spans = [f"{t.toolkits[0]} to {t.toolkits[-1]}" if t.toolkits else "none" for t in targets]
-        rows = [(t.name, s, t.min_ptx_version, t.pipeline) for t, s in zip(targets, spans, strict=True)]
+        rows = [
+            (t.name, s, t.min_ptx_version, t.pipeline) for t, s in zip(targets, spans, strict=True)
+        ]
         output.table(["Target", "Toolkits", "Lowest PTX", "Pipeline"], rows)
         print()
         names = dict.fromkeys(name for target in reversed(targets) for name in target.features)
         output.table(
             ["Feature (lowest PTX)", *found.targets, "Note"],
             (
-                [name, *(t.features.get(name, "-") for t in targets), targets[-1].caveats.get(name, "")]
+                [
+                    name,
+                    *(t.features.get(name, "-") for t in targets),
+                    targets[-1].caveats.get(name, ""),
+                ]
                 for name in names
             ),
         )

@@ -49,7 +49,9 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _database(target: str | None, earlier: list[document.Document]) -> Database:
     """The file being learned may be named in ARCHROUTE_DATA before it exists."""
-    paths = [p for p in overlay_paths() if not target or os.path.abspath(p) != os.path.abspath(target)]
+    paths = [
+        p for p in overlay_paths() if not target or os.path.abspath(p) != os.path.abspath(target)
+    ]
     return Database(overlay.apply(snapshot.load("targets"), [*map(document.read, paths), *earlier]))
 
 
@@ -79,7 +81,10 @@ def _assemblers(session: Session, arguments: argparse.Namespace) -> list[str]:
 def _print(results: list[compare.ToolkitResult]) -> None:
     output.table(
         ["ptxas", "Targets", "Cells", "Too new for it", "Mismatches", "Path"],
-        ((r.version, r.targets, r.cells, r.unchecked_cells, len(r.mismatches), r.path) for r in results),
+        (
+            (r.version, r.targets, r.cells, r.unchecked_cells, len(r.mismatches), r.path)
+            for r in results
+        ),
     )
     for result in results:
         output.bullets(f"ptxas {result.version}", (m.message for m in result.mismatches))

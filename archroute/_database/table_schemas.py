@@ -30,12 +30,12 @@ class DotConditions(Strict):
     warps: list[Count]
     least_m: Count
     least_n: Count
+    not_for: list[Name]
 
 
 class Triton(Evidenced):
     suffix_from: Gpu
     asynchronous: dict[Name, DotConditions]
-    int8_in_tensor_memory: list[Gpu]
 
 
 class Ecosystem(Strict):

@@ -65,7 +65,9 @@ def _driver(loader: Loader) -> Finding:
     if cautions and driver.exact and not driver.local:
         remedy = f"Install {lookup.driver_name(db, db.releases_for(gpu)[0])}."
         return _fault("driver", "driver", cautions[0], remedy)
-    return Finding(subject="driver", status=OK, message=f"CUDA {driver.cuda}, PTX up to {driver.ptx}.")
+    return Finding(
+        subject="driver", status=OK, message=f"CUDA {driver.cuda}, PTX up to {driver.ptx}."
+    )
 
 
 def _triton(session: Session, loader: Loader) -> Iterator[Finding]:

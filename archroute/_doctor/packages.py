@@ -44,7 +44,10 @@ def read(distribution: metadata.Distribution, scanner: Scanner) -> Package:
     try:
         paths = [str(file.locate()) for file in distribution.files or ()]
     except (OSError, ValueError, TypeError) as error:
-        paths, contents = [], [Contents(distribution.name, error=f"its file list is broken ({error})")]
+        paths, contents = (
+            [],
+            [Contents(distribution.name, error=f"its file list is broken ({error})")],
+        )
     for path in paths:
         if not path.endswith(_SOURCE_FILES):
             contents += scanner.found(path)

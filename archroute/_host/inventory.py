@@ -39,7 +39,9 @@ def take() -> Inventory:
                 cards=tuple(_combine(cards, seen.cards)),
             )
             if failure:
-                notes.append(f"{failure}, so the CUDA driver was asked; it shows only visible GPUs.")
+                notes.append(
+                    f"{failure}, so the CUDA driver was asked; it shows only visible GPUs."
+                )
     if not notes or not any(card.visible is None for card in found.cards):
         notes += _nothing_visible(found.cards, visible, explained=not cards and bool(notes))
     return found._replace(warnings=(*found.warnings, *notes))

@@ -99,8 +99,8 @@ class Machine:
         ptx = ptxas.newest_ptx(path)
         known = {target: Version.of(entry["ptx"]) for target, entry in self._db.targets.items()}
         warning = (
-            f"The database does not know CUDA {release}. Its ptxas was asked for its targets and PTX "
-            f"version; features are those that {toolkit.release} guarantees. {lookup.LEARN_HINT}"
+            f"The database does not know CUDA {release}. Its ptxas was asked for its targets and "
+            f"PTX version; features are those of {toolkit.release}. {lookup.LEARN_HINT}"
         )
         targets = {target: min(known.get(target, ptx), ptx) for target in ptxas.targets(path)}
         return toolkit._replace(release=release, ptx=ptx, targets=targets, warnings=(warning,))

@@ -60,7 +60,9 @@ class _Reader:
         try:
             handle = nvml.nvmlDeviceGetHandleByIndex(index)
         except nvml.NVMLError as error:
-            self.warnings.append(f"NVML cannot open GPU {index}: {error}. Check it with nvidia-smi.")
+            self.warnings.append(
+                f"NVML cannot open GPU {index}: {error}. Check it with nvidia-smi."
+            )
             return Card(nvml_index=index, lost=True)
         capability, lost = None, False
         try:

@@ -56,7 +56,9 @@ class Feature(Record):
 
 
 def _evidence(db: Database, names: Iterable[str]) -> tuple[Evidence, ...]:
-    return tuple(Evidence(source=name, **db.facts["sources"][name]) for name in dict.fromkeys(names))
+    return tuple(
+        Evidence(source=name, **db.facts["sources"][name]) for name in dict.fromkeys(names)
+    )
 
 
 def _target(db: Database, target: Target) -> TargetSupport:
@@ -102,7 +104,9 @@ def all_architectures(db: Database) -> list[Architecture]:
 def all_features(db: Database) -> list[Feature]:
     targets = sorted(db.targets, key=lambda target: db.present_target(target).rank)
     columns = {
-        target: {r: features.lowest_ptx(db, target, db.toolkit(r)) for r in db.releases_with(target)}
+        target: {
+            r: features.lowest_ptx(db, target, db.toolkit(r)) for r in db.releases_with(target)
+        }
         for target in targets
     }
     described = []

@@ -14,13 +14,15 @@ from archroute._routing.compatibility import PTX
 _NAMES_IN_A_WARNING = 12
 
 
-def describe_fallback(db: Database, question: Question, choice: Choice) -> tuple[list[str], list[str]]:
+def describe_fallback(
+    db: Database, question: Question, choice: Choice
+) -> tuple[list[str], list[str]]:
     """The features lost against the GPU's best route, and the warning that says so."""
     gpu, toolkit, driver = question.gpu, question.toolkit, question.driver
     if gpu not in db.architectures and choice.target.capability != gpu:
         return [], [
-            f"GPU {gpu} is unknown to the database. {choice.target} is what the compatibility rules "
-            f"guarantee, without any feature of the GPU's own; a toolkit that knows it has those."
+            f"GPU {gpu} is unknown to the database. {choice.target} is what the compatibility "
+            "rules guarantee, without any feature of the GPU's own; a newer toolkit has those."
         ]
     unhindered = question._replace(toolkit=db.newest_toolkit_for(gpu), driver=None, max_ptx=None)
     best = choose(db, unhindered)
@@ -69,7 +71,8 @@ def better_assembler(
     for other in others:
         found = choose(db, question._replace(toolkit=other))
         if found and (
-            choice is None or (other.release > question.toolkit.release and found.target != choice.target)
+            choice is None
+            or (other.release > question.toolkit.release and found.target != choice.target)
         ):
             return [f"This host has {other.path} ({other.build}), which gives {found.target}."]
     return []

@@ -17,7 +17,6 @@ from archroute._routing.fallback import better_assembler, describe_fallback
 from archroute._routing.flags import flags
 
 
-
 class Route(Record):
     """How to compile for one GPU. docs/routing.md describes each field."""
 

@@ -49,7 +49,7 @@ class Survey:
         return Version.of(self.build)
 
     def understands(self, feature: str) -> bool:
-        """Whether this ptxas shows the probe to be valid PTX, so that its refusals mean something."""
+        """Whether this ptxas shows the probe to be valid, so that its refusals count."""
         return any(
             feature in column.lowest or is_gate(column.errors[feature])
             for column in self.columns.values()
@@ -77,7 +77,8 @@ def measure(db: Database, survey: Survey, pool: Executor, advance: Callable[[], 
             else:
                 refusals = [raw.errors.get(key, ["the target is refused"]) for key in probes]
                 column.errors[name] = max(refusals, key=is_gate)
-            column.advisories |= {name: raw.advisories[k] for k in probes if k in raw.advisories}
+            for key in probes.keys() & raw.advisories.keys():
+                column.advisories[name] = raw.advisories[key]
         advance()
 
 

@@ -25,14 +25,18 @@ def unpack(*requirements: str, name: str | None = None) -> str:
     folder = os.path.join(cache_folder(), name or requirements[0].replace("==", "-"))
     if os.path.isdir(folder):
         return folder
-    remedy = f"Check that `pip install {requirements[0]}` works, and that {CACHE_VARIABLE} is writable."
+    remedy = (
+        f"Check that `pip install {requirements[0]}` works, and that {CACHE_VARIABLE} is writable."
+    )
     try:
         os.makedirs(cache_folder(), exist_ok=True)
         with tempfile.TemporaryDirectory(dir=cache_folder()) as scratch:
             draft = os.path.join(scratch, "draft")
             options = ["--quiet", "--no-deps", "--no-compile", "--only-binary=:all:"]
             command = [sys.executable, "-m", "pip", "install", *options, "--target", draft]
-            done = subprocess.run([*command, *requirements], capture_output=True, text=True, check=False)
+            done = subprocess.run(
+                [*command, *requirements], capture_output=True, text=True, check=False
+            )
             if done.returncode:
                 last_line = done.stderr.strip().rpartition("\n")[2]
                 raise InvalidInput(f"Cannot fetch {requirements[0]}: {last_line}", remedy)

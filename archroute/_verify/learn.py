@@ -28,7 +28,9 @@ _HEADER = "# An archroute overlay: set ARCHROUTE_DATA to its path. You may edit 
 def existing(path: str) -> list[document.Document]:
     """The overlay already at `path`, which learning adds to."""
     if os.path.isdir(path) or not os.access(os.path.dirname(os.path.abspath(path)), os.W_OK):
-        raise InvalidInput(f"Cannot write {path}.", "Name a file in a folder that you can write to.")
+        raise InvalidInput(
+            f"Cannot write {path}.", "Name a file in a folder that you can write to."
+        )
     return [document.read(path)] if os.path.exists(path) and os.path.getsize(path) else []
 
 

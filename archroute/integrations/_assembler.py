@@ -64,11 +64,15 @@ class TritonNeeds:
             if not self.flaw(current):
                 return self._result(current, (), f"{state}. Nothing needs setting.")
         machine = self.session.machine
-        local = [*filter(None, [machine.pinned()]), *(one.toolkit for one in machine.toolchains()[0])]
+        local = [
+            *filter(None, [machine.pinned()]),
+            *(one.toolkit for one in machine.toolchains()[0]),
+        ]
         better = next((toolkit for toolkit in local if not self.flaw(toolkit)), None)
         if better is None:
             raise NoRoute(
-                f"{state}, and no ptxas on this host builds {self.target} for it.", self._cure(current)
+                f"{state}, and no ptxas on this host builds {self.target} for it.",
+                self._cure(current),
             )
         names = (triton.VARIABLE, triton.NEWER_VARIABLE)
         variables = self.triton.variables(self.target.capability) if self.triton else names

@@ -30,7 +30,11 @@ _N_UNIT, _M_TOP_BIT = 8, 20  # M's field always ends where bit 0 of M would be b
 
 
 def _kind_name(value: object) -> str:
-    text = value.strip().lower().lstrip(".").removeprefix("kind::") if isinstance(value, str) else value
+    text = (
+        value.strip().lower().lstrip(".").removeprefix("kind::")
+        if isinstance(value, str)
+        else value
+    )
     return choice(text, "kind", rules()["kinds"])
 
 
@@ -103,7 +107,9 @@ class InstructionDescriptor(Record):
         ws: bool | None = None,
     ) -> None:
         given = dict(locals())
-        self._set(kind=_kind_name(kind), **{name: values.flag(given[name], name) for name in _FLAGS})
+        self._set(
+            kind=_kind_name(kind), **{name: values.flag(given[name], name) for name in _FLAGS}
+        )
         facts = self._facts
         numbers = [name for name, unused in _UNUSED.items() if type(unused) is int]
         usual_scale = facts["scales"][0]["type"] if facts["scales"] else None
@@ -137,7 +143,8 @@ class InstructionDescriptor(Record):
 
     def _refuse(self, field: str, allowed: Any, context: str = "") -> InvalidInput:
         return InvalidInput(
-            f"{field} is {quote(getattr(self, field))}, which kind::{self.kind} does not allow{context}.",
+            f"{field} is {quote(getattr(self, field))}, which kind::{self.kind} does not "
+            f"allow{context}.",
             f"Use {either(dict.fromkeys(allowed))}.",
         )
 
@@ -177,7 +184,11 @@ class InstructionDescriptor(Record):
             if self.n in self._widths(form):
                 return form
         widths = sorted({n for form in tall for n in self._widths(form)})
-        shown = widths if len(widths) < 8 else [", ".join(map(str, widths[:6])) + " and so on", widths[-1]]
+        shown = (
+            widths
+            if len(widths) < 8
+            else [", ".join(map(str, widths[:6])) + " and so on", widths[-1]]
+        )
         raise self._refuse("n", shown, f" with m {self.m} in this form")
 
     def _widths(self, form: Form) -> Iterator[int]:
@@ -196,7 +207,9 @@ class InstructionDescriptor(Record):
             "tcgen05_cta_pair": form.cta_group == 2,
         }
         offered = features.at_best(db, target)
-        if lacking := [feature for feature, used in needed.items() if used and feature not in offered]:
+        if lacking := [
+            feature for feature, used in needed.items() if used and feature not in offered
+        ]:
             raise InvalidInput(
                 f"{target} lacks {lacking[0]}, which this kind::{self.kind} descriptor needs.",
                 "`archroute show` lists the targets that have it.",
@@ -226,7 +239,9 @@ class InstructionDescriptor(Record):
             try:
                 value = int(value[:40], 0)
             except ValueError:
-                raise InvalidInput(f"{quote(value)} is not a number.", "Give one such as 0x08200010.") from None
+                raise InvalidInput(
+                    f"{quote(value)} is not a number.", "Give one such as 0x08200010."
+                ) from None
         # PTX prints constants with the top bit set as negative numbers.
         number = values.integer(value, "the descriptor", -(1 << 31), (1 << 32) - 1) % (1 << 32)
         facts = rules()["kinds"][name := _kind_name(kind)]

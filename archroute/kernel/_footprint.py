@@ -57,7 +57,10 @@ def _stage_bytes(chooser: Chooser, matmul: Matmul, chosen: Instruction) -> int:
     packs_fp4 = offers(chooser.db, chooser.target, rules()["packed_fp4_on"])
     total = 0
     # Each CTA of a pair holds half of B, but needs the scales of all of it.
-    for dtype, rows, scaled_rows in ((matmul.a, own_m * (not matmul.a_in_tmem), own_m), (matmul.b, own_n, n)):
+    for dtype, rows, scaled_rows in (
+        (matmul.a, own_m * (not matmul.a_in_tmem), own_m),
+        (matmul.b, own_n, n),
+    ):
         padded = _pads(chosen) and not (packs_fp4 and bits(dtype) == 4)
         total += rows * ceil_div(k * (8 if padded else bits(dtype)), 8)
         if matmul.scaling and widens(dtype):
@@ -72,7 +75,9 @@ def _tensor_memory(matmul: Matmul, chosen: Instruction) -> dict[str, int]:
     # Half-height blocks go two to a range of columns; a pair of CTAs folds each one in two.
     side_by_side = lanes * matmul.cta_group // height
     folded = blocks * width // side_by_side
-    columns = {"accumulator": folded if matmul.cta_group > 1 else ceil_div(blocks, side_by_side) * width}
+    columns = {
+        "accumulator": folded if matmul.cta_group > 1 else ceil_div(blocks, side_by_side) * width
+    }
     if scaling := chosen.operands.scaling:
         for use, rows in (("scale_a", own_m), ("scale_b", n)):
             columns[use] = ScaleLayout(rows, k, scaling.block).tmem_columns or 0

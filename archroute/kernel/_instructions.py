@@ -64,15 +64,20 @@ class Chooser:
             return f"{passed}: {self._lacks(kind['feature'])}."
         scale = next((s for s in kind["scales"] if (s["type"], s["block"]) == matmul.scaling), None)
         if scale and not offers(self.db, self.target, scale["needs"]):
-            return f"{passed}: {scale['type']} scales per {scale['block']} need {either(scale['needs'])}."
+            scales = f"{scale['type']} scales per {scale['block']} values"
+            return f"{passed}: {scales} need {either(scale['needs'])}."
         misfit = ""
         for depth in kind["depths"]:
-            if offers(self.db, self.target, depth["needs"]) and takes(depth["operands"], *matmul[:2]):
+            if offers(self.db, self.target, depth["needs"]) and takes(
+                depth["operands"], *matmul[:2]
+            ):
                 form = next(f for f in forms(kind, depth) if f.cta_group == matmul.cta_group)
                 shape = _shape(matmul.tile, form.m, form.n, depth["k"])
                 if not isinstance(shape, str):
                     text = f"tcgen05.mma.cta_group::{form.cta_group}.kind::{name}"
-                    return Instruction(TMEM, text + self._scale_size(kind, matmul), shape, matmul, name)
+                    return Instruction(
+                        TMEM, text + self._scale_size(kind, matmul), shape, matmul, name
+                    )
                 misfit = shape
         return f"{passed}: {misfit}."
 
@@ -95,11 +100,20 @@ class Chooser:
         if form["pipeline"] == WGMMA:
             parts = ["wgmma.mma_async.sync.aligned", size, *types]
         else:
-            parts = ["mma.sync.aligned", size, "row.col", form["modifiers"], *types, matmul.accumulator]
+            parts = [
+                "mma.sync.aligned",
+                size,
+                "row.col",
+                form["modifiers"],
+                *types,
+                matmul.accumulator,
+            ]
             parts += [matmul.scaling.type] if matmul.scaling else []
         caveats = features.caveats(self.db, form["feature"], self.target)
         emulated = any(caveat["kind"] == "emulated" for caveat in caveats)
-        return Instruction(form["pipeline"], ".".join(filter(None, parts)), shape, matmul, None, emulated)
+        return Instruction(
+            form["pipeline"], ".".join(filter(None, parts)), shape, matmul, None, emulated
+        )
 
 
 def _widened(matmul: Matmul) -> Iterator[Matmul]:
@@ -112,12 +126,12 @@ def _widened(matmul: Matmul) -> Iterator[Matmul]:
 
 
 def _kind_takes(kind: Entry, matmul: Matmul) -> bool:
-    scalings = [(scale["type"], scale["block"]) for scale in kind["scales"]] or [None]
+    scalings = [(scale["type"], scale["block"]) for scale in kind["scales"]]
     return (
         takes(kind["operands"], matmul.a, matmul.b)
         and {matmul.a, matmul.b} != {"f16", "bf16"}  # the ISA does not promise the mix
         and takes(kind["accumulators"].get(matmul.accumulator, ()), matmul.a, matmul.b)
-        and matmul.scaling in scalings
+        and (matmul.scaling in scalings if scalings else matmul.scaling is None)
     )
 
 

@@ -8,7 +8,16 @@ from typing import Any
 from archroute._errors import InvalidInput
 from archroute._model.record import Record
 from archroute._model.text import quote
-from archroute.kernel._values import CELL_BITS, bits, ceil_div, element_type, flag, integer, one_of, table
+from archroute.kernel._values import (
+    CELL_BITS,
+    bits,
+    ceil_div,
+    element_type,
+    flag,
+    integer,
+    one_of,
+    table,
+)
 
 _WARP_LANES, _HALF_WARP = 32, 16
 
@@ -89,7 +98,9 @@ class TmemLayout(Record):
                 f"Their product must be at most {CELL_BITS}.",
             )
         if self.fp4_padded and self.col_stride != 1:
-            raise InvalidInput(f"col_stride is {self.col_stride}.", "fp4_padded needs col_stride 1.")
+            raise InvalidInput(
+                f"col_stride is {self.col_stride}.", "fp4_padded needs col_stride 1."
+            )
         if m < (least := self.block_m * self._ctas):
             raise InvalidInput(
                 f"The shape is {m}x{n}, and M must be at least {least}.",

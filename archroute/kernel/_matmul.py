@@ -74,12 +74,16 @@ def read_matmul(
 
 def _scaling(stated: set[Scaling], scale: object, block: object) -> Scaling | None:
     usual = table("scale_types")
-    kinds = {each.type for each in stated} | ({values.scale_type(scale)} if scale is not None else set())
-    blocks = {each.block for each in stated} | ({values.scale_block(block)} if block is not None else set())
+    kinds = {each.type for each in stated} | (
+        {values.scale_type(scale)} if scale is not None else set()
+    )
+    blocks = {each.block for each in stated} | (
+        {values.scale_block(block)} if block is not None else set()
+    )
     if len(kinds) > 1 or len(blocks) > 1:
         raise InvalidInput(
             f"The scales disagree: types {sorted(kinds)}, blocks {sorted(blocks)}.",
-            "A and B share one scale type and block. Name element types, such as e2m1, to choose them.",
+            "A and B share one scale type and block. To choose them, name types such as e2m1.",
         )
     if not kinds and not blocks:
         return None
@@ -97,7 +101,9 @@ def _accumulator(a: str, b: str, given: object, scaling: Scaling | None) -> str:
         )
     name = common[0] if given is None else values.element_type(given)
     if name not in common:
-        raise InvalidInput(f"These operands do not accumulate into {name}.", f"Use {either(common)}.")
+        raise InvalidInput(
+            f"These operands do not accumulate into {name}.", f"Use {either(common)}."
+        )
     return name
 
 

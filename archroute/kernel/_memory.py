@@ -9,7 +9,15 @@ from archroute._library import GpuName, route
 from archroute._model.record import Record
 from archroute._model.text import either, quote
 from archroute.kernel._layout import TmemLayout
-from archroute.kernel._values import CELL_BITS, allocation_for, as_array, bits, integer, load_numpy, table
+from archroute.kernel._values import (
+    CELL_BITS,
+    allocation_for,
+    as_array,
+    bits,
+    integer,
+    load_numpy,
+    table,
+)
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -51,7 +59,9 @@ class TensorMemory:
             columns = allocation_for(columns.columns, exclusive) or columns.columns
         size = integer(columns, "columns")
         if size > self.capacity:
-            raise InvalidInput(f"{size} columns were asked for, of {self.capacity}.", "Use a smaller tile.")
+            raise InvalidInput(
+                f"{size} columns were asked for, of {self.capacity}.", "Use a smaller tile."
+            )
         if size % rules["exclusive_multiple"] if exclusive else size not in rules["allocations"]:
             raise InvalidInput(
                 f"{size} columns cannot be allocated.",
@@ -59,7 +69,9 @@ class TensorMemory:
                 f"{rules['exclusive_multiple']}.",
             )
         if any(exclusive or live.exclusive for live in self._live):
-            raise InvalidInput("An exclusive allocation must be the only live one.", "Free the other.")
+            raise InvalidInput(
+                "An exclusive allocation must be the only live one.", "Free the other."
+            )
         if self._previous and size > self._previous:
             raise InvalidInput(
                 f"{size} columns follow {self._previous}, and a CTA's allocations may not grow.",
@@ -89,7 +101,9 @@ class TensorMemory:
             start = allocation.column * _CELL_BYTES
             self._bytes[:, :, start : start + allocation.columns * _CELL_BYTES] = -1
 
-    def store(self, allocation: Allocation, layout: TmemLayout, tile: object, column: int = 0) -> None:
+    def store(
+        self, allocation: Allocation, layout: TmemLayout, tile: object, column: int = 0
+    ) -> None:
         """Write a tile, `column` columns into the allocation."""
         np, where = load_numpy(), self._index(allocation, layout, column)
         array = _with_width(as_array(tile, layout.shape), layout.dtype)
@@ -143,15 +157,19 @@ class TensorMemory:
 
     def __exit__(self, error: type[BaseException] | None, *_: object) -> None:
         if self._live and error is None:
-            raise InvalidInput(f"{len(self._live)} allocation(s) are live at exit.", "Free each one.")
+            raise InvalidInput(
+                f"{len(self._live)} allocation(s) are live at exit.", "Free each one."
+            )
 
 
 def _numpy_type(dtype: str) -> Any:
-    return load_numpy().dtype(f"{_NUMPY_KINDS.get(dtype.rstrip('0123456789'), 'uint')}{bits(dtype)}")
+    return load_numpy().dtype(
+        f"{_NUMPY_KINDS.get(dtype.rstrip('0123456789'), 'uint')}{bits(dtype)}"
+    )
 
 
 def _with_width(array: Any, dtype: str) -> Any:
-    """An array of the element's width is stored bit for bit; another only if it converts exactly."""
+    """An array of the right width is stored bit for bit; another only if it converts exactly."""
     np, natural = load_numpy(), _numpy_type(dtype)
     if array.dtype.itemsize == natural.itemsize:
         return array

@@ -100,12 +100,17 @@ class ScaleLayout(Record):
 
     def offset(self, row: int, group: int) -> int:
         """The same, in bytes from the start."""
-        return sum(i * stride for i, stride in zip(self.index(row, group), self.strides, strict=True))
+        return sum(
+            i * stride for i, stride in zip(self.index(row, group), self.strides, strict=True)
+        )
 
     def window(self, row: int, group: int, rows: int, groups: int) -> ScaleWindow:
         """The tiles that hold `rows` x `groups` scales from (`row`, `group`) on."""
         start, tiles = self.index(row, group), []
-        for name, first, count, whole in (("row", row, rows, self.rows), ("group", group, groups, self.groups)):
+        for name, first, count, whole in (
+            ("row", row, rows, self.rows),
+            ("group", group, groups, self.groups),
+        ):
             unit = self._tile[f"{name}s"]
             _aligned(first, name, unit)
             if first + integer(count, f"{name}s", 1, whole - first) < whole:  # the edge is padded
@@ -128,7 +133,8 @@ class ScaleLayout(Record):
     def unpack(self, array: object) -> NDArray[Any]:
         """From `shape`, or flat, back to `logical_shape`."""
         packed: NDArray[Any] = as_array(array, self.shape, (self.nbytes,)).reshape(self.shape)
-        return packed[self._every_index()]
+        logical: NDArray[Any] = packed[self._every_index()]
+        return logical
 
 
 def _aligned(value: int, name: str, unit: int) -> None:

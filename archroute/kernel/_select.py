@@ -123,7 +123,10 @@ def _descriptors(chosen: Instruction) -> Iterator[int]:
         return
     matmul, (m, n, k) = chosen.operands, chosen.shape
     scaling = matmul.scaling
-    ids = [start // scaling.block % _SCALES_IN_A_CELL if scaling else 0 for start in range(0, matmul.tile[2], k)]
+    ids = [
+        start // scaling.block % _SCALES_IN_A_CELL if scaling else 0
+        for start in range(0, matmul.tile[2], k)
+    ]
     encoded = {
         sf_id: InstructionDescriptor(
             kind=chosen.kind,
@@ -143,7 +146,7 @@ def _descriptors(chosen: Instruction) -> Iterator[int]:
 
 
 def _nearest_tile(chooser: Chooser, matmul: Matmul, chosen: Instruction) -> Tile | None:
-    """The largest smaller tile that fits with the same stages, and keeps the kind of instruction."""
+    """The largest smaller tile that fits with the same stages and kind of instruction."""
     # A smaller tile cannot keep the instruction below these sizes, which bounds the search.
     least = (1, 1, 1) if chosen.pipeline == FMA else _SMALLEST_MMA
     sides = [
@@ -153,7 +156,11 @@ def _nearest_tile(chooser: Chooser, matmul: Matmul, chosen: Instruction) -> Tile
     for m, n, k in sorted(product(*sides), key=_largest_first):
         smaller = matmul._replace(tile=(m, n, k))
         other = chooser.choose(smaller)[0]
-        same = (other.pipeline, other.kind, other.operands[:4]) == (chosen.pipeline, chosen.kind, chosen.operands[:4])
+        same = (other.pipeline, other.kind, other.operands[:4]) == (
+            chosen.pipeline,
+            chosen.kind,
+            chosen.operands[:4],
+        )
         if same and (footprint(chooser, smaller, other).max_stages or 0) >= matmul.stages:
             return m, n, k
     return None
@@ -170,13 +177,17 @@ def _choice_reasons(found: Route, matmul: Matmul, chosen: Instruction) -> Iterat
         return
     if chosen.operands != matmul:
         scaled = ", with the scales applied" * bool(matmul.scaling)
-        yield f"There is no native instruction, so the operands are widened to {chosen.operands.a}{scaled}."
-    yield "{} at {}x{}x{} is the best that {} has for this tile.".format(chosen.text, *chosen.shape, found.target)
+        yield f"No native instruction fits: operands are widened to {chosen.operands.a}{scaled}."
+    yield "{} at {}x{}x{} is the best that {} has for this tile.".format(
+        chosen.text, *chosen.shape, found.target
+    )
     if matmul.a == "f64" and "mma_f64_m16" in found.features and "mma_f64_m16" not in found.caveats:
         yield "f64 also has m16n8k4 to m16n8k16 here, which issue fewer instructions."
 
 
-def _fit_reasons(found: Route, matmul: Matmul, chosen: Instruction, used: Footprint) -> Iterator[str]:
+def _fit_reasons(
+    found: Route, matmul: Matmul, chosen: Instruction, used: Footprint
+) -> Iterator[str]:
     needed, oversized = used.stage_bytes * matmul.stages, found.limits["smem_per_block_oversized"]
     if used.max_stages is None:
         yield f"The limits of GPU {found.compute_capability} are unknown, so the fit is too."
@@ -190,4 +201,4 @@ def _fit_reasons(found: Route, matmul: Matmul, chosen: Instruction, used: Footpr
         yield f"{used.tmem_allocated} columns need tcgen05.alloc.exclusive."
     registers = matmul.tile[0] * matmul.tile[1] * bits(matmul.accumulator) // CELL_BITS
     if chosen.pipeline != TMEM and registers >= (found.limits["regs_per_block"] or math.inf):
-        yield f"The accumulator alone takes {registers:,} registers, a block's all, and will spill."
+        yield f"The accumulator alone takes {registers:,} registers, so it will spill."

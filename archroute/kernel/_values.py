@@ -86,7 +86,9 @@ def element_type(value: object) -> str:
     name = type_or_format(value)
     if name in table("formats"):
         element = table("formats")[name]["element"]
-        raise InvalidInput(f"{name} is a scaled format, not a type.", f"Its elements are {element}.")
+        raise InvalidInput(
+            f"{name} is a scaled format, not a type.", f"Its elements are {element}."
+        )
     return name
 
 

@@ -40,7 +40,10 @@ def source(case):
     dtype = case.get("dtype", "fp16")
     m, n, k = case.get("tile", (128, 64, 64))
     constants = {"BLOCK_M": m, "BLOCK_N": n, "BLOCK_K": k}
-    constants |= {"A_K_MAJOR": case.get("a_k_major", True), "B_K_MAJOR": case.get("b_k_major", True)}
+    constants |= {
+        "A_K_MAJOR": case.get("a_k_major", True),
+        "B_K_MAJOR": case.get("b_k_major", True),
+    }
     result = {"i8": "i32", "fp64": "fp64"}.get(dtype, "fp32")
     types = [f"*{dtype}", f"*{dtype}", f"*{result}", *["i32"] * 4, *["constexpr"] * len(constants)]
     hints = {(index,): [["tt.divisibility", 16]] for index in range(7)}

@@ -1,0 +1,74 @@
+"""Assembling the application."""
+
+import os
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+
+from fastapi import FastAPI, Response
+from prometheus_client import CONTENT_TYPE_LATEST
+
+import archroute
+from archroute._cli.serve import EXPOSE_VARIABLE
+from archroute._database.database import Database
+from archroute._session import Session
+
+from . import problems, questions
+from .caching import ResponseCache
+from .limits import BodyLimit
+from .metrics import Measured, Metrics
+from .models import Health
+
+_PAGE = {
+    "/": ("index.html", "text/html"),
+    "/page.js": ("page.js", "text/javascript"),
+    "/page.css": ("page.css", "text/css"),
+}
+_PAGE_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; img-src data:; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-cache",
+}
+
+
+def _file(name: str, media_type: str) -> Callable[[], Awaitable[Response]]:
+    content = (Path(__file__).parent / "page" / name).read_bytes()
+
+    async def page() -> Response:
+        return Response(content, headers=_PAGE_HEADERS, media_type=media_type)
+
+    return page
+
+
+def create_app() -> FastAPI:
+    session, metrics = Session(Database.load(), local=False), Metrics()
+    # The stock documentation pages load scripts from the internet.
+    app = FastAPI(
+        title="archroute",
+        version=archroute.__version__,
+        summary="Route any NVIDIA GPU to its pipeline, ptxas target and PTX version.",
+        docs_url=None,
+        redoc_url=None,
+        redirect_slashes=False,
+    )
+    problems.install(app)
+    questions.add_routing(app, session)
+    questions.add_facts(app, session)
+    questions.add_building(app, session)
+    questions.add_devices(app, exposed=os.environ.get(EXPOSE_VARIABLE) == "1")
+    for path, (name, media_type) in _PAGE.items():
+        app.get(path, include_in_schema=False)(_file(name, media_type))
+
+    @app.get("/healthz")
+    async def get_health() -> Health:
+        """Whether the service is up, and which facts it holds."""
+        return Health(status="ok", version=archroute.__version__, database=session.db.digest)
+
+    @app.get("/metrics", response_class=Response, responses={200: {"content": {"text/plain": {}}}})
+    def get_metrics() -> Response:
+        """Prometheus metrics, summed over all workers."""
+        return Response(metrics.exposition(), media_type=CONTENT_TYPE_LATEST)
+
+    app.add_middleware(BodyLimit)
+    app.add_middleware(ResponseCache, version=f"{archroute.__version__}-{session.db.digest}")
+    app.add_middleware(Measured, metrics=metrics)
+    return app
