@@ -13,6 +13,7 @@ NEW_ABI = 8  # Blackwell from CUDA 12.8, and every target from CUDA 13
 _OLD_ABI_SPECIFIC, _NEW_ABI_SPECIFIC = 0x800, 0x8  # bits of e_flags, up to CUDA 12.9
 _COMPAT, _INFO, _INFO_OF_CUDA_12 = b".nv.compat", b".note.nv.cuinfo", b".note.nv.cuver"
 _SPECIFIC_ATTRIBUTE, _SIZED_FORMAT = 9, 4
+_FIRST_SPECIFIC_TOOLKIT = Version(12, 0)
 _FIRST_NEW_ABI_TOOLKIT, LAST_OLD_ABI_TOOLKIT = Version(12, 8), Version(12, 9)
 
 
@@ -22,8 +23,9 @@ def read_cubin(elf: Elf, budget: Budget) -> Image:
     sections = dict(elf_sections(elf, (_COMPAT, _INFO, _INFO_OF_CUDA_12), budget))
     toolkit: Version | None
     if elf.abi < NEW_ABI:
-        digits, specific = elf.flags & 0xFF, bool(elf.flags & _OLD_ABI_SPECIFIC)
-        toolkit = Version(*divmod(elf.version, 10))
+        digits, toolkit = elf.flags & 0xFF, Version(*divmod(elf.version, 10))
+        # The bit meant something else before there were `a` targets.
+        specific = bool(elf.flags & _OLD_ABI_SPECIFIC) and toolkit >= _FIRST_SPECIFIC_TOOLKIT
     else:
         digits = elf.flags >> 8 & 0xFF
         specific = bool(elf.flags & _NEW_ABI_SPECIFIC) or _declares_specific(sections.get(_COMPAT))

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from archroute._artifacts.loading import Loader
 from archroute._artifacts.report import FAILS, JIT, UNSURE
 from archroute._database import lookup
-from archroute._doctor.packages import Package, dependents, failure, kernels
+from archroute._doctor.packages import Package, failing, kernels, users
 from archroute._errors import InvalidInput, NoRoute
 from archroute._model.record import Record
 from archroute._routing.choice import Question
@@ -127,8 +127,8 @@ def _package(package: Package, packages: Sequence[Package], loader: Loader) -> I
             yield Finding(subject=subject, status=NOTE, message=message, remedy="Reinstall it.")
     if not (fatbins := kernels(package)):
         return
-    failed = failure(fatbins, loader)
-    if failed is None:
+    refused = failing(fatbins, loader)
+    if not refused:
         verdicts = [loader.load(fatbin).verdict for fatbin in fatbins.elements()]
         parts = {JIT: "through PTX", UNSURE: "without a guarantee", FAILS: "are for other GPUs"}
         details = [f"{n} {text}" for key, text in parts.items() if (n := verdicts.count(key))]
@@ -136,17 +136,17 @@ def _package(package: Package, packages: Sequence[Package], loader: Loader) -> I
         status = NOTE if UNSURE in verdicts else OK
         yield Finding(subject=subject, status=status, message="; ".join([message, *details]) + ".")
         return
-    if failed.needs_driver:
+    with_newest_driver = failing(fatbins, Loader(loader.db, loader.gpu, None))
+    if not with_newest_driver:
+        failed = max(map(loader.load, refused), key=lambda outcome: bool(outcome.needs_driver))
         yield _fault(subject, "driver", failed.cause, failed.remedy)
         return
-    oldest = min(image.target.capability for fatbin in fatbins for image in fatbin)
-    users = [
-        other.name
-        for other in dependents(package, packages)
-        if (own := kernels(other)) and not failure(own, loader)
-    ]
-    if loader.gpu < oldest and users:
-        message = f"Serves only GPU {oldest} and newer; {users[0]} has its own code for this one."
+    failed = loader.load(with_newest_driver[0])
+    oldest = min(image.target.capability for image in with_newest_driver[0])
+    # PyTorch needs cuSPARSELt installed, and does without it on GPUs that are too old for it.
+    served = [u.name for u in users(package, packages) if not failing(kernels(u), loader)]
+    if loader.gpu < oldest and served and not package.has_modules:
+        message = f"Serves only GPU {oldest} and newer; {served[0]} has its own code for this one."
         yield Finding(subject=subject, status=NOTE, message=message)
     elif loader.gpu < oldest:
         remedy = f"Install an older build of {package.name}, or use a newer GPU. {failed.remedy}"

@@ -9,10 +9,13 @@ from importlib import metadata
 from typing import NamedTuple
 
 from archroute._artifacts.image import Contents, Fatbin
-from archroute._artifacts.loading import Loader, Outcome
+from archroute._artifacts.loading import Loader
 from archroute._artifacts.report import FAILS
 from archroute._artifacts.scan import Scanner
+from archroute._model.target import PLAIN
 
+# cuBLAS 13.1 loads 38% of its general fatbins on 7.5, the oldest GPU that it supports.
+_FAIR_SHARE = 0.25
 # Skipping these unread is what makes a large environment quick.
 _SOURCE_FILES = (".py", ".pyc", ".pyi", ".h", ".hpp", ".cuh", ".cu", ".cpp", ".inl", ".json")
 
@@ -22,6 +25,7 @@ class Package(NamedTuple):
     version: str
     requires: frozenset[str]
     contents: list[Contents]
+    has_modules: bool  # as opposed to a shared library that other packages load
 
 
 def _canonical(requirement: str) -> str:
@@ -51,12 +55,9 @@ def read(distribution: metadata.Distribution, scanner: Scanner) -> Package:
     for path in paths:
         if not path.endswith(_SOURCE_FILES):
             contents += scanner.found(path)
+    modules = any(path.endswith(".py") and not path.endswith("__init__.py") for path in paths)
     requires = frozenset(map(_canonical, distribution.requires or ()))
-    return Package(_canonical(distribution.name), distribution.version, requires, contents)
-
-
-def _breadth(fatbin: Fatbin) -> int:
-    return len({image.target.capability.major for image in fatbin})
+    return Package(_canonical(distribution.name), distribution.version, requires, contents, modules)
 
 
 def kernels(package: Package) -> Counter[Fatbin]:
@@ -68,32 +69,36 @@ def kernels(package: Package) -> Counter[Fatbin]:
     return found
 
 
-def failure(fatbins: Counter[Fatbin], loader: Loader) -> Outcome | None:
-    """Why the package does not serve the GPU, if it does not.
+def _is_general(fatbin: Fatbin) -> bool:
+    majors = {image.target.capability.major for image in fatbin}
+    return len(majors) > 1 and any(image.target.suffix == PLAIN for image in fatbin)
 
-    Libraries hold kernels for single architectures beside their general ones. The general ones are
-    those built for the most major versions, and the package serves the GPU when most of them load.
-    Where every fatbin is for one major version, it is enough that some do.
+
+def failing(fatbins: Counter[Fatbin], loader: Loader) -> list[Fatbin]:
+    """Nothing if the package serves the GPU; else the fatbins that should load, commonest first.
+
+    Beside its general kernels, a library holds many for single architectures, which it never loads
+    elsewhere. So some general ones must load, and they, or all that load, must be a fair share.
     """
-    widest = max(map(_breadth, fatbins))
-    outcomes: Counter[Outcome] = Counter()
-    for fatbin, count in fatbins.items():
-        if _breadth(fatbin) == widest or (widest > 2 and _breadth(fatbin) > 1):
-            outcomes[loader.load(fatbin)] += count
-    failed = Counter({outcome: n for outcome, n in outcomes.items() if outcome.verdict == FAILS})
-    if failed.total() < outcomes.total() * (1 if widest == 1 else 0.5):
-        return None
-    # A newer driver is the smaller change, so it is named if it would help.
-    return max(failed, key=lambda outcome: (bool(outcome.needs_driver), failed[outcome]))
+    loading = Counter({f: n for f, n in fatbins.items() if loader.load(f).verdict != FAILS})
+    general = Counter({f: n for f, n in fatbins.items() if _is_general(f)})
+    if not general:
+        serves = bool(loading)
+    else:
+        share = (general & loading).total() / general.total()
+        serves = share > 0 and max(share, loading.total() / fatbins.total()) >= _FAIR_SHARE
+    return [] if serves else [f for f, _ in ((general or fatbins) - loading).most_common()]
 
 
-def dependents(package: Package, packages: Sequence[Package]) -> Iterator[Package]:
-    """The packages that need this one, directly or through others."""
-    seen, pending = {package.name}, [package.name]
+def users(library: Package, packages: Sequence[Package]) -> Iterator[Package]:
+    """The packages with kernels that need this one, directly or through metapackages."""
+    seen, pending = {library.name}, [library.name]
     while pending:
         name = pending.pop()
         for other in packages:
             if name in other.requires and other.name not in seen:
                 seen.add(other.name)
-                pending.append(other.name)
-                yield other
+                if kernels(other):
+                    yield other
+                else:
+                    pending.append(other.name)

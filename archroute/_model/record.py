@@ -22,6 +22,8 @@ R = TypeVar("R", bound="Record")
 
 
 def _plain(value: object) -> Any:
+    if value is None or isinstance(value, str | int):
+        return value
     if isinstance(value, Record):
         return value.to_dict()
     if isinstance(value, Mapping):

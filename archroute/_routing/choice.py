@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from archroute._database.database import Database, Toolkit
@@ -28,7 +29,7 @@ class Question(NamedTuple):
 class Choice(NamedTuple):
     target: Target
     ptx: Version
-    features: dict[str, Version]
+    features: Mapping[str, Version]
 
 
 def ptx_ceiling(db: Database, question: Question) -> Version | None:

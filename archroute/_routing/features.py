@@ -29,16 +29,23 @@ def stated(db: Database, target: Target, release: Version) -> Mapping[str, Versi
 
 def lowest_ptx(
     db: Database, target: Target, toolkit: Toolkit, ceiling: Version | None = None
-) -> dict[str, Version]:
+) -> Mapping[str, Version]:
     """The features that the toolkit assembles for `target`, each with its lowest PTX version."""
     floor, ceiling = toolkit.targets.get(target), ceiling or toolkit.ptx
     if floor is None or floor > ceiling:
         return {}
-    since = stated(db, target, toolkit.facts)
+    return _between(db, target, toolkit.facts, floor, ceiling)
+
+
+@lru_cache(maxsize=1024)
+def _between(
+    db: Database, target: Target, release: Version, floor: Version, ceiling: Version
+) -> Mapping[str, Version]:
+    since = stated(db, target, release)
     return {name: max(version, floor) for name, version in since.items() if version <= ceiling}
 
 
-def at_best(db: Database, target: Target) -> dict[str, Version]:
+def at_best(db: Database, target: Target) -> Mapping[str, Version]:
     """The same, in the newest toolkit that knows the target."""
     releases = db.releases_with(target)
     return lowest_ptx(db, target, db.toolkit(releases[-1])) if releases else {}

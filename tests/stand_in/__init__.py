@@ -1,0 +1,43 @@
+"""Describing a machine to the stand-in libraries."""
+
+SYSTEM, MIG = 99, 100
+
+
+def gpu(name, cc, digit, **more):
+    uuid = "GPU-" + "-".join(digit * size for size in (7, 4, 4, 4, 12)).replace("-", "a-", 1)
+    return {
+        "handle": "ok",
+        "name": name,
+        "cc": cc,
+        "uuid": uuid,
+        "memory": 1 << 34,
+        "bus": f"0:{digit}",
+        **more,
+    }
+
+
+def machine(folder, nvml=(), cuda=None, mig=(), **system):
+    """`nvml` lists the GPUs in NVML's order, and `cuda` in the driver's; None makes it fail."""
+    shared = {"driver": "580.95.05", "cuda": 13000}
+    libraries = {
+        "NVML": {
+            SYSTEM: {"init": "ok", "count": len(nvml), **shared, **system},
+            **dict(enumerate(nvml)),
+            **dict(enumerate(mig, MIG)),
+        },
+        "CU": {
+            SYSTEM: {
+                "init": "!999" if cuda is None else "ok" if cuda else "!100",
+                "count": len(cuda or ()),
+                **shared,
+            },
+            **dict(enumerate(cuda or ())),
+        },
+    }
+    settings = {
+        f"{library}_{device}_{key}": str(value)
+        for library, devices in libraries.items()
+        for device, answers in devices.items()
+        for key, value in answers.items()
+    }
+    return {**settings, "LD_LIBRARY_PATH": str(folder)}

@@ -1,0 +1,88 @@
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+import archroute
+import oracles
+
+
+def test_json_is_the_librarys(cli):
+    options = "--toolkit 13.0 --driver 580 --require tma --require cvt_fp4 --portability family --output ptx --max-ptx 8.8"
+    expected = archroute.route(
+        "RTX 5090",
+        toolkit="13.0",
+        driver="580",
+        require=["tma", "cvt_fp4"],
+        portability="family",
+        output="ptx",
+        max_ptx="8.8",
+    )
+    assert cli("route", "RTX", "5090", *options.split(), "--json").json() == expected.to_dict()
+    assert cli("show", "thor", "--json").json() == archroute.architecture("Thor").to_dict()
+    assert cli("detect", "--json").json() == archroute.detect().to_dict()
+    assert (
+        cli("plan", "H100", "--forward", "--json").json()
+        == archroute.plan(["H100"], forward=True).to_dict()
+    )
+
+
+@pytest.mark.parametrize(
+    ("field", "value"),
+    [
+        ("target", "sm_120"),
+        ("degraded", "true"),
+        ("flags.llvm", "-mcpu=sm_120 -mattr=+ptx87"),
+        ("limits.tmem_columns", "0"),
+    ],
+)
+def test_a_field_is_bare_and_warnings_go_to_stderr(cli, field, value):
+    done = cli("route", "GB10", "--toolkit", "12.8", "--field", field)
+    assert (done.status, done.out) == (0, value + "\n")
+    assert "12.9" in done.err
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status"),
+    [
+        ("route V100 --toolkit 13.0", 1),
+        ("route cuda:99", 1),
+        ("route Blackwell", 2),
+        ("route cuda:x", 2),
+        ("route H100 --field nothing", 2),
+        ("route H100 --nonsense", 2),
+        ("check --gpu H100", 2),
+        ("plan", 2),
+        ("serve --port 99999", 2),
+        ("", 2),
+    ],
+)
+def test_failures_go_to_stderr_with_their_status(cli, arguments, status):
+    done = cli(*arguments.split())
+    assert (done.status, done.out) == (status, "")
+    assert done.err
+
+
+def test_an_error_is_json_when_json_was_asked_for(cli):
+    assert json.loads(cli("route", "V100", "--json").err)["code"] == "no_route"
+
+
+def test_show_prints_the_matrix_and_the_evidence(cli):
+    rows = {line.split()[0]: line.split()[1:] for line in cli("show").out.splitlines() if line}
+    cells = dict(zip(rows["ptxas"][1:], rows["tcgen05_i8"], strict=True))
+    assert {target for target, cell in cells.items() if cell != "-"} == {"sm_100", "sm_110"}
+    assert "CCCL" in cli("show", "GB10").out
+
+
+def test_an_ascii_terminal_and_a_closed_pipe_give_no_traceback():
+    command = [sys.executable, "-m", "archroute", "show"]
+    assert "tensor_memory" in oracles.succeed(
+        *command, env={**os.environ, "PYTHONIOENCODING": "ascii"}
+    )
+    with subprocess.Popen(
+        [*command, "--json"], stdout=subprocess.PIPE, stderr=subprocess.PIPE
+    ) as process:
+        process.stdout.close()
+        assert process.stderr.read() == b""

@@ -1,0 +1,83 @@
+import contextlib
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import oracles
+from archroute import InvalidInput
+from archroute.kernel import InstructionDescriptor
+
+ROWS = oracles.vectors("idesc.jsonl")
+F16 = {"kind": "f16", "a": "f16", "b": "f16", "d": "f32", "m": 128, "n": 128}
+I8 = F16 | {"kind": "i8", "a": "s8", "b": "s8", "d": "s32"}
+FP8 = F16 | {"kind": "f8f6f4", "a": "e4m3", "b": "e4m3"}
+FP4 = F16 | {"kind": "mxf4nvf4", "a": "e2m1", "b": "e2m1"}
+
+
+@pytest.mark.parametrize("row", ROWS, ids=lambda row: row["idesc"])
+def test_constants_from_cutlass_and_triton(row):
+    fields = {k: v for k, v in row.items() if k not in ("idesc", "oracle", "also", "needs")}
+    descriptor = InstructionDescriptor(**fields)
+    assert descriptor.encode() == int(row["idesc"], 16)
+    assert InstructionDescriptor.decode(row["idesc"], row["kind"]) == descriptor
+    if "needs" in row:
+        assert InstructionDescriptor(**fields, target="sm_107a").encode() == descriptor.encode()
+        with pytest.raises(InvalidInput, match="sm_107"):
+            InstructionDescriptor(**fields, target="sm_100a")
+
+
+@pytest.mark.parametrize(
+    ("fields", "cause"),
+    [
+        (F16 | {"a": "bf16", "b": "bf16", "d": "f16"}, "d is 'f16'"),
+        (F16 | {"a": "e4m3"}, "a is 'e4m3'"),
+        (F16 | {"m": 96}, "m is 96"),
+        (F16 | {"n": 264}, "n is 264"),
+        (F16 | {"k": 32}, "k is 32"),
+        (F16 | {"m": 256, "n": 8}, "n is 8"),
+        (F16 | {"m": 256, "cta_group": 1}, "m is 256"),
+        (F16 | {"m": 32, "n": 32}, "n is 32"),
+        (F16 | {"m": 32, "ws": False}, "m is 32"),
+        (F16 | {"ws": True, "cta_group": 2}, "one CTA"),
+        (F16 | {"max_shift": 8, "ws": False}, "max_shift"),
+        (F16 | {"max_shift": 4}, "max_shift is 4"),
+        (F16 | {"saturate": True}, "saturate"),
+        (F16 | {"scale": "ue8m0"}, "scale"),
+        (F16 | {"target": "sm_120a"}, "sm_120a lacks"),
+        (F16 | {"kind": "f32"}, "Unknown kind"),
+        (I8 | {"n": 40}, "n is 40"),
+        (I8 | {"neg_a": True}, "neg_a"),
+        (I8 | {"target": "sm_103a"}, "tcgen05_i8"),
+        (FP8 | {"trans_b": True, "n": 24}, "n is 24"),
+        (FP8 | {"k": 64, "m": 64}, "m is 64"),
+        (FP8 | {"k": 64, "b": "e2m1"}, "b is 'e2m1'"),
+        (FP4 | {"m": 64}, "m is 64"),
+        (FP4 | {"trans_a": True}, "trans_a"),
+        (FP4 | {"sf_id_a": 1}, "sf_id_a is 1"),
+        (FP4 | {"kind": "mxf4", "scale": "ue4m3"}, "scale is 'ue4m3'"),
+        (FP4 | {"k": 96, "target": "sm_103f"}, "k is 96"),
+        (FP4 | {"k": 96, "cta_group": 2}, "m is 128"),
+        (FP4 | {"sparse": True, "target": "sm_100f"}, "tcgen05_sparse_fp4"),
+    ],
+)
+def test_what_the_kind_or_target_does_not_allow(fields, cause):
+    with pytest.raises(InvalidInput, match=cause):
+        InstructionDescriptor(**fields)
+
+
+def test_decoding_needs_the_kind_and_refuses_stray_bits():
+    assert [
+        InstructionDescriptor.decode(0x08200010, kind).a for kind in ("f16", "kind::f8f6f4")
+    ] == ["f16", "e4m3"]
+    for value in (0xFFFFFFFF, 0x08200050, 0, 1 << 32, "zero"):
+        with pytest.raises(InvalidInput):
+            InstructionDescriptor.decode(value, "f16")
+
+
+@settings(max_examples=1000)
+@given(st.sampled_from(ROWS), st.sets(st.integers(0, 31), max_size=3))
+def test_whatever_decodes_encodes_to_the_same_value(row, flipped):
+    value = int(row["idesc"], 16) ^ sum(1 << bit for bit in flipped)
+    with contextlib.suppress(InvalidInput):
+        assert InstructionDescriptor.decode(value, row["kind"]).encode() == value

@@ -1,0 +1,97 @@
+import sys
+
+import pytest
+
+import oracles
+from oracles import loadable
+
+GENERAL = "sass75_sass80_sass90_sass100.fatbin"
+
+
+@pytest.fixture
+def doctor(cli, tmp_path, monkeypatch):
+    def install(name, fatbins, requires="", module=True):
+        files = {f"{name}/lib.so": b"".join(loadable.file(each).read_bytes() for each in fatbins)}
+        files[f"{name}/{'api' if module else '__init__'}.py"] = b"raise SystemExit('imported')"
+        info = f"{name}-1.0.dist-info"
+        files[f"{info}/METADATA"] = (
+            f"Name: {name}\nVersion: 1.0\nRequires-Dist: {requires}\n".encode()
+        )
+        files[f"{info}/RECORD"] = "".join(f"{path},,\n" for path in files).encode()
+        for path, data in files.items():
+            (tmp_path / path).parent.mkdir(exist_ok=True)
+            (tmp_path / path).write_bytes(data)
+
+    def run(*arguments):
+        with monkeypatch.context() as patch:
+            patch.setattr(sys, "path", [str(tmp_path), *sys.path])
+            return cli("doctor", *arguments)
+
+    run.install = install
+    return run
+
+
+@pytest.mark.parametrize(
+    ("fatbins", "gpu", "driver", "at_fault"),
+    [
+        ([GENERAL] * 2 + ["sass100a.fatbin"] * 20, "H100", "13.0", []),
+        (["sass90a_sass120f.fatbin"] * 20 + [GENERAL], "A100", "13.0", []),
+        (["sass90a.fatbin", "sass100a.fatbin"], "B200", "13.0", []),
+        ([GENERAL] * 3 + ["sass120a.fatbin"], "RTX 5090", "13.0", ["package"]),
+        ([GENERAL] * 20 + ["sass75_sass80_ptx80.fatbin"], "RTX 5090", "13.0", ["package"]),
+        ([GENERAL], "H100", "12.8", ["driver"]),
+        (["sass80_ptx80@9.1.fatbin"], "H100", "13.0", ["driver"]),
+        ([GENERAL], "V100", "13.0", ["gpu"]),
+        ([], "GB10", "12.4", ["driver"]),
+    ],
+)
+def test_who_is_at_fault(doctor, fatbins, gpu, driver, at_fault):
+    doctor.install("kernels", fatbins)
+    done = doctor("--gpu", gpu, "--driver", driver, "--json")
+    assert (done.json()["at_fault"], done.status) == (at_fault, bool(at_fault))
+    assert all(f["remedy"] for f in done.json()["findings"] if f["status"] == "fault")
+
+
+def test_a_library_for_newer_gpus_does_not_condemn_its_user(doctor):
+    doctor.install("framework", [GENERAL], requires="bundle>=1")
+    doctor.install("bundle", [], requires="Sparse_Lib")
+    doctor.install("sparse-lib", ["sass80_sass90.fatbin"], module=False)
+    assert doctor("--gpu", "T4").out.endswith("Healthy: nothing is at fault.\n")
+
+
+def test_a_framework_is_not_excused_by_its_plug_in(doctor):
+    doctor.install("framework", ["sass80_sass90.fatbin"])
+    doctor.install("plugin", [GENERAL], requires="framework")
+    assert "At fault: the GPU\n  - framework 1.0" in doctor("--gpu", "T4").out
+
+
+def test_the_linkers_empty_cubin_is_no_fault(doctor, tmp_path):
+    doctor.install("fft", [])
+    cubin = oracles.assemble(
+        "13.0", ".version 9.0\n.target sm_75\n.address_size 64\n", "-arch=sm_75"
+    )[0]
+    (tmp_path / "empty").write_bytes(cubin)
+    oracles.succeed(
+        oracles.cuda("fatbinary"),
+        "--create=fft/lib.so",
+        "--image3=kind=elf,sm=75,file=empty",
+        cwd=tmp_path,
+    )
+    assert doctor("--gpu", "H100").status == 0
+
+
+def test_tritons_ptxas_is_at_fault_until_it_is_replaced(doctor, on_path, monkeypatch):
+    monkeypatch.syspath_prepend(oracles.wheel("triton==3.5.1"))
+    on_path("12.9")
+    monkeypatch.setenv("TRITON_PTXAS_BLACKWELL_PATH", oracles.ptxas("12.9"))  # which 3.5.1 ignores
+    done = doctor("--gpu", "GB10")
+    assert (done.status, "triton" in sys.modules) == (1, False)
+    assert "At fault: the toolkit" in done.out
+    assert "TRITON_PTXAS_PATH" in done.out
+    monkeypatch.setenv("TRITON_PTXAS_PATH", oracles.ptxas("12.9"))
+    assert doctor("--gpu", "GB10").status == 0
+
+
+def test_without_a_gpu_it_asks_for_one(doctor, monkeypatch):
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
+    assert doctor().status == 1

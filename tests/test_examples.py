@@ -1,0 +1,37 @@
+import os
+import sys
+
+import pytest
+
+import oracles
+from archroute import check
+from archroute._verify import fetch
+
+NVRTC = ["cuda-bindings==13.0.3", "cuda-pathfinder==1.3.3", "nvidia-cuda-nvrtc==13.0.88"]
+
+
+@pytest.mark.parametrize(
+    ("gpu", "instruction"),
+    [
+        ("sm_100", "UTCHMMA"),
+        ("sm_103", "UTCHMMA"),
+        ("sm_120", " HMMA"),
+        ("sm_121", " HMMA"),
+        ("sm_90", "HGMMA"),
+    ],
+)
+def test_the_jit_compiles_each_pipelines_kernel(gpu, instruction, tmp_path):
+    folder = fetch.unpack(*NVRTC, name=f"nvrtc-13.0-{oracles.PYTHON_TAG}")
+    env = {**os.environ, "PYTHONPATH": folder, "LD_LIBRARY_PATH": f"{folder}/nvidia/cu13/lib"}
+    cubin = tmp_path / "matmul.cubin"
+    oracles.succeed(
+        sys.executable,
+        oracles.ROOT / "examples/jit.py",
+        "--compile-for",
+        gpu,
+        "--save",
+        cubin,
+        env=env,
+    )
+    assert check(cubin, gpu).images[0].target == f"{gpu}a"
+    assert instruction in oracles.succeed(oracles.cuda("nvdisasm"), "-c", cubin)

@@ -1,0 +1,106 @@
+import os
+import sys
+from pathlib import Path
+
+import pytest
+
+import archroute
+import oracles
+from archroute import InvalidInput, NoRoute, route
+
+
+def script(path, text):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(f"#!/bin/sh\n{text}\n")
+    path.chmod(0o755)
+    return path
+
+
+def test_without_a_ptxas_the_latest_is_assumed_with_a_warning():
+    found = route("GB10")
+    assert (found.toolkit, found.ptxas) == ("13.5", None)
+    assert "assumed" in found.warnings[0]
+
+
+def test_the_newest_that_suits_is_used_whatever_the_order_on_path(on_path):
+    on_path("12.8", "13.0", "12.9")
+    assert route("GB10").ptxas == oracles.ptxas("13.0")
+    assert route("V100").ptxas == route("GB10", driver="575").ptxas == oracles.ptxas("12.9")
+    assert "newest" in route("GB10").reasons[-1]
+    assert route("GB10", toolkit="12.8").ptxas is None
+
+
+def test_a_host_whose_ptxas_cannot_build_for_the_gpu(on_path):
+    on_path("12.6")
+    found = route("RTX 5090")
+    assert (found.toolkit, found.ptxas) == ("13.5", None)
+    assert "12.6" in found.warnings[0]
+
+
+def test_a_better_ptxas_on_the_host_is_named(on_path, monkeypatch):
+    monkeypatch.setenv("ARCHROUTE_PTXAS", oracles.ptxas("12.8"))
+    on_path("12.9")
+    found = route("GB10")
+    assert (found.target, found.degraded) == ("sm_120", True)
+    assert oracles.ptxas("12.9") in found.warnings[1]
+    with pytest.raises(NoRoute) as caught:
+        route("GB10", ptxas=oracles.ptxas("12.6"))
+    assert oracles.ptxas("12.9") in caught.value.remedy
+
+
+def test_toolkit_must_agree_with_ptxas():
+    folder = Path(oracles.ptxas("12.8")).parents[1]
+    assert route("B200", toolkit="cu128", ptxas=folder).ptxas == oracles.ptxas("12.8")
+    with pytest.raises(InvalidInput, match=r"from CUDA 12\.8"):
+        route("B200", toolkit="13.0", ptxas=folder)
+
+
+def test_every_place_is_searched(tmp_path, monkeypatch):
+    places = {
+        "path/ptxas": "PATH",
+        "home/bin/ptxas": "CUDA_HOME",
+        "conda/bin/ptxas": "conda",
+        "site/nvidia/cu13/bin/ptxas": "NVIDIA wheel",
+        "site/nvidia/cuda_nvcc/bin/ptxas": "NVIDIA wheel",
+        "site/triton/backends/nvidia/bin/ptxas": "Triton",
+        "site/triton/backends/nvidia/bin/ptxas-blackwell": "Triton",
+        "site/torch/bin/ptxas": "PyTorch",
+    }
+    for place in places:
+        script(tmp_path / place, f'exec {oracles.ptxas("12.8")} "$@"')
+    script(tmp_path / "broken/ptxas", "exit 1")
+    monkeypatch.setenv("PATH", f"{tmp_path}/broken:{tmp_path}/path:{tmp_path}/path")
+    monkeypatch.setenv("CUDA_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("CONDA_PREFIX", str(tmp_path / "conda"))
+    monkeypatch.setattr(sys, "path", [*sys.path, str(tmp_path / "site")])
+    host = archroute.detect()
+    assert [(os.path.relpath(t.path, tmp_path), t.source) for t in host.toolchains] == list(
+        places.items()
+    )
+    assert [toolchain.used for toolchain in host.toolchains] == [True] + [False] * 7
+    assert any("broken/ptxas" in warning for warning in host.warnings)
+
+
+def test_a_wrong_archroute_ptxas_is_an_error_and_not_a_fallback(monkeypatch):
+    monkeypatch.setenv("ARCHROUTE_PTXAS", sys.executable)
+    with pytest.raises(InvalidInput, match="ARCHROUTE_PTXAS is wrong"):
+        route("GB10")
+    assert any("ARCHROUTE_PTXAS" in warning for warning in archroute.detect().warnings)
+
+
+def test_a_ptxas_newer_than_the_database_is_asked(tmp_path):
+    future = script(
+        tmp_path / "ptxas",
+        """case "$1" in
+--version) echo "ptxas: release 14.1, V14.1.7";;
+--help) echo "'sm_90','sm_121','sm_121f','sm_122','sm_122a'";;
+*) echo "current version is '10.1'";;
+esac""",
+    )
+    found = route("12.2", ptxas=future)
+    assert (found.target, found.ptx_version, found.toolkit) == ("sm_122a", "10.1", "14.1")
+    assert "mma_block_scale" in found.features  # sm_120f guarantees it
+    assert "mma_sparse_fp4" not in found.features  # only `a` targets have it, each for itself
+    assert any("--learn" in warning for warning in found.warnings)
+    with pytest.raises(NoRoute, match="too new"):
+        route("T4", ptxas=future)
