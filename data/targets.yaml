@@ -1139,6 +1139,12 @@ features:
     probe: cvt.rn.satfinite.bf16x2.f32 %r0, %r1, %r2;
     match: [cvt satfinite bf16.f32/bf16x2.f32/f16x2.f32/tf32.f32]
     evidence: [ptxas]
+  cvt_pack:
+    description: Convert two integers and pack them
+    support: {sm_72: 6.5}
+    probe: cvt.pack.sat.s16.s32 %r0, %r1, %r2;
+    match: [cvt.pack]
+    evidence: [ptxas]
   cvt_fp8:
     description: Convert to and from e4m3 and e5m2
     support: {sm_89: 8.1, sm_90: 7.8}
@@ -1346,6 +1352,18 @@ features:
     probe: sin.approx.ftz.2pi.f32 %r0, %r1;
     match: [sin/cos 2pi]
     evidence: [ptxas]
+  ex2_f16:
+    description: Base-two exponential on f16
+    support: {sm_75: 7.0}
+    probe: ex2.approx.f16x2 %r0, %r1;
+    match: [ex2 f16/f16x2]
+    evidence: [ptxas]
+  bit_masks:
+    description: Bit masks, and sign or zero extension from any width
+    support: {sm_70: 7.6}
+    probe: bmsk.clamp.b32 %r0, %r1, %r2;
+    match: [bmsk/szext]
+    evidence: [ptxas]
   dp4a:
     description: Dot product of packed bytes
     support: {sm_61: 5.0}
@@ -1384,6 +1402,30 @@ features:
     probe: ld.global.v8.b32 {%r0..7}, [%d0];
     match: [ld/st v8 b32/u32/s32/f32, ld/st v4 b64/u64/s64/f64]
     evidence: [ptxas]
+  ld_eviction:
+    description: Loads and stores with an L1 eviction priority
+    support: {sm_70: 7.4}
+    probe: ld.global.L1::evict_last.b32 %r0, [%d0];
+    match: ["ld/st L1::*"]
+    evidence: [ptxas]
+  ld_prefetch_128:
+    description: Loads that prefetch 64 or 128 bytes into L2
+    support: {sm_75: 7.4}
+    probe: ld.global.L2::128B.b32 %r0, [%d0];
+    match: ["ld/cp.async L2::64B/L2::128B"]
+    evidence: [ptxas]
+  ld_mmio:
+    description: Loads and stores to memory-mapped devices
+    support: {sm_70: 8.2}
+    probe: ld.mmio.relaxed.sys.global.b32 %r0, [%d0];
+    match: [ld/st mmio]
+    evidence: [ptxas]
+  shared_cta:
+    description: The .shared::cta spelling
+    support: {sm_35: 7.8}
+    probe: ld.shared::cta.b32 %r0, [%r1];
+    match: ["ld/st/atom/red/cvta/mbarrier/ldmatrix/cp.async shared::cta"]
+    evidence: [ptxas]
   ld_prefetch_256:
     description: Loads that prefetch 256 bytes into L2
     support: {sm_80: 7.4}
@@ -1403,6 +1445,18 @@ features:
       createpolicy.fractional.L2::evict_last.b64 %d1, 1.0;
       ld.global.L2::cache_hint.b32 %r0, [%d0], %d1;
     match: [createpolicy/applypriority/discard, "ld/st/atom/red/cp.async L2::cache_hint"]
+    evidence: [ptxas]
+  prefetch_eviction:
+    description: Prefetch with an L2 eviction priority
+    support: {sm_80: 7.4}
+    probe: prefetch.global.L2::evict_last [%d0];
+    match: ["prefetch L2::evict_*"]
+    evidence: [ptxas]
+  prefetch_tensormap:
+    description: Prefetch of a tensor map
+    support: {sm_90: 8.0}
+    probe: prefetch.tensormap [%d0];
+    match: [prefetch tensormap]
     evidence: [ptxas]
   prefetch_valid:
     description: Prefetch of a known-valid address into L1
@@ -1510,6 +1564,22 @@ features:
         [%r1, %d0], [%r0], [%r2], [%r3];
     match: [fabric.try_atom, fabric tensor]
     evidence: [ptxas]
+  fabric_override:
+    description: Fabric tensor transfers that override the tensor map
+    support: {sm_107f: 9.4}
+    probe: |
+      fabric.try_get.async.tensor.1d.shared::cta.tile.mbarrier::complete_tx::bytes.mbarrier::report::fabric.override::global_address.relaxed.sys.b128
+        [%r0], [%d0, %r1, %d1, {%r2}], [%r3];
+    match: ["fabric override::*"]
+    evidence: [ptxas]
+  fabric_reduce_acc_f32:
+    description: Fabric reduction of halves with an f32 accumulator
+    support: {sm_100f: 9.3, sm_110f: 9.3, sm_120f: 9.3}
+    probe: |
+      fabric.try_pullred.async.multimem.shared::cta.mbarrier::complete_tx::bytes.mbarrier::report::fabric.relaxed.sys.add.acc::f32.f16.sync
+        [%r0], [%r1, %d0], %r2, [%r3], 0xffffffff;
+    match: ["fabric.try_pullred acc::f32"]
+    evidence: [ptxas]
   fabric_groups:
     description: Fabric transfers committed and awaited in groups
     support: {sm_100: 9.5}
@@ -1557,7 +1627,7 @@ features:
     probe: |
       cp.async.bulk.shared::cta.global.mbarrier::complete_tx::bytes.mbarrier::report::validity::per_element::ff
         [%r0], [%d0], 16, [%r1];
-    match: ["cp.async.bulk mbarrier::report::validity*"]
+    match: ["cp.async.bulk mbarrier::report::*"]
     evidence: [ptxas]
   bulk_eviction_priority:
     description: Eviction priority on bulk prefetches and ranges
@@ -1740,6 +1810,12 @@ features:
       "%nclusterid/%cluster_nctaid/%cluster_nctarank",
       "%is_explicit_cluster", ".explicitcluster", ".reqnctapercluster", ".maxclusterrank"]
     evidence: [ptxas]
+  cluster_barrier_semantics:
+    description: Cluster barriers with memory-ordering semantics
+    support: {sm_90: 8.0}
+    probe: barrier.cluster.arrive.relaxed; barrier.cluster.wait.acquire;
+    match: [barrier.cluster release/relaxed/acquire]
+    evidence: [ptxas]
   distributed_shared_memory:
     description: Access to other CTAs' shared memory
     support: {sm_90: 7.8}
@@ -1790,6 +1866,18 @@ features:
     probe: mbarrier.arrive.expect_tx.shared.b64 %d0, [%r0], 16;
     match: [mbarrier expect_tx/complete_tx]
     evidence: [ptxas]
+  mbarrier_count:
+    description: Arrive on an mbarrier more than once at a time
+    support: {sm_90: 7.8}
+    probe: mbarrier.arrive.shared.b64 %d0, [%r0], 2;
+    match: ["mbarrier.arrive/mbarrier.arrive_drop !noComplete operands=3"]
+    evidence: [ptxas]
+  mbarrier_scopes:
+    description: mbarrier operations with semantics and a scope
+    support: {sm_80: 8.0}
+    probe: mbarrier.arrive.release.cta.shared.b64 %d0, [%r0];
+    match: [mbarrier cta/release/acquire]
+    evidence: [ptxas]
   mbarrier_remote:
     description: Arrive on another CTA's mbarrier
     support: {sm_90: 8.0}
@@ -1808,6 +1896,19 @@ features:
     probe: mbarrier.init.layout::v1.shared.b64 [%r0], 32;
     match: ["mbarrier layout::*/phase_type::*"]
     evidence: [ptxas]
+  fence_one_way:
+    description: Fences that only acquire or only release
+    support: {sm_90: 8.6}
+    ungated_until: 13.0  # 12.8 to 13.0 accept it on any target and PTX version
+    probe: fence.acquire.gpu;
+    match: ["fence acquire/release !proxy !mbarrier_init"]
+    evidence: [ptxas]
+  fence_proxy_alias:
+    description: Order accesses through different virtual addresses
+    support: {sm_70: 7.5}
+    probe: fence.proxy.alias;
+    match: [fence.proxy/membar.proxy]
+    evidence: [ptxas]
   fence_proxy_async:
     description: Order generic against asynchronous accesses
     support: {sm_90: 8.0}
@@ -1824,7 +1925,7 @@ features:
     description: Proxy fences that order reads alone, or only acquire or release aliases
     support: {sm_90: 9.4}
     probe: fence.proxy.alias.acquire.sys;
-    match: [fence.proxy alias acquire/release, "fence.proxy sync_restrict::shared::cluster::read"]
+    match: ["fence.proxy alias acquire/release !fabric::* !*::fabric", "fence.proxy sync_restrict::shared::cluster::read"]
     evidence: [ptxas]
   fence_fabric:
     description: Fences between the generic and fabric proxies
@@ -1843,6 +1944,12 @@ features:
     support: {sm_90: 8.1}
     probe: mov.u32 %r0, %aggr_smem_size;
     match: ["%aggr_smem_size"]
+    evidence: [ptxas]
+  current_graph:
+    description: The %current_graph_exec register
+    support: {sm_50: 8.0}
+    probe: mov.u64 %d0, %current_graph_exec;
+    match: ["%current_graph_exec"]
     evidence: [ptxas]
   locality_domain:
     description: The %locality_domain_id register

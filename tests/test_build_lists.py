@@ -3,6 +3,7 @@ import collections
 import contextlib
 import itertools
 import os
+import platform as platforms
 import re
 import shlex
 import zipfile
@@ -262,7 +263,7 @@ def real_parser(requirement, platform, member, name, **scope):
     """One definition from a wheel, without the heavy imports of its module."""
     source = zipfile.ZipFile(oracles.foreign_wheel(requirement, platform)).read(member).decode()
     (node,) = (each for each in ast.parse(source).body if getattr(each, "name", None) == name)
-    scope |= {"os": os, "re": re, "collections": collections}
+    scope |= {"platform": platforms, "os": os, "re": re, "collections": collections}
     exec("from __future__ import annotations\n" + ast.unparse(node), scope)
     return scope[name]
 

@@ -151,8 +151,11 @@ def test_files_without_loadable_code(built):
 def test_real_wheels_have_cuobjdumps_images(requirement, platform, tmp_path):
     wheel = oracles.foreign_wheel(requirement, platform)
     zipfile.ZipFile(wheel).extractall(tmp_path)
-    expected = by_cuobjdump(*tmp_path.rglob("*.so*"), *tmp_path.rglob("*.dll"))
-    assert images(check(wheel, "9.0")) == images(check(tmp_path, "9.0")) == expected != {}
+    unpacked = images(check(tmp_path, "9.0"))
+    for dll in tmp_path.rglob("*.dll"):  # Linux's cuobjdump reads no DLL, but does read its section
+        oracles.succeed(oracles.program("objcopy"), "-Obinary", "-j.nv_fatb", dll, f"{dll}.so")
+    expected = by_cuobjdump(*tmp_path.rglob("*.so*"))
+    assert images(check(wheel, "9.0")) == unpacked == expected != {}
 
 
 def test_the_release_gate_table(cli, built):

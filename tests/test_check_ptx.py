@@ -108,7 +108,7 @@ def refused_by_ptxas(header, kernels, target):
     said = oracles.assemble(
         "13.5", header + "".join(kernels), "-arch", target.replace("sm_", "compute_")
     )[1]
-    assert "Parsing error" not in said
+    assert not re.search(r"line \d+; fatal", said), "ptxas stopped early"
     return {int(line) - 4 for line in re.findall(r"in\.ptx, line (\d+); error", said)}
 
 
@@ -130,7 +130,7 @@ def valid(corpus):
         for target in "sm_75 sm_80 sm_89 sm_90 sm_90a sm_100 sm_100f sm_103a sm_107f sm_110a sm_120 sm_121a".split()
     ]
     + [
-        ("7.0", "sm_80"),
+        ("7.1", "sm_80"),
         ("7.8", "sm_90"),
         ("8.0", "sm_90a"),
         ("8.4", "sm_90a"),

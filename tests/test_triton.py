@@ -59,11 +59,11 @@ def test_the_newest_triton_is_left_alone(gpu, on_path):
 
 def test_the_python_call_also_suits_the_driver(on_path, monkeypatch):
     monkeypatch.syspath_prepend(oracles.wheel(f"triton=={oracles.NEWEST_TRITON}"))
-    on_path("13.0", "12.8")
+    on_path("13.0", "12.9")
     monkeypatch.setenv("TRITON_PTXAS_BLACKWELL_PATH", "/gone/ptxas")
     found = triton.configure("H100", driver="570")
-    assert dict(found.variables) == {"TRITON_PTXAS_BLACKWELL_PATH": oracles.ptxas("12.8")}
-    assert os.environ["TRITON_PTXAS_BLACKWELL_PATH"] == oracles.ptxas("12.8")
+    assert dict(found.variables) == {"TRITON_PTXAS_BLACKWELL_PATH": oracles.ptxas("12.9")}
+    assert os.environ["TRITON_PTXAS_BLACKWELL_PATH"] == oracles.ptxas("12.9")
     assert not triton.configure("H100", driver="570").variables
 
 

@@ -102,7 +102,7 @@ def add_forward_ptx(
     """Plain PTX of the newest target, which is all that a future GPU can compile."""
     newest = max(db.present_name(target.capability) for target in (*built.cubins, *built.ptx))
     plain = [t for t in toolkit.targets if t.suffix == PLAIN and ptx_runs(db, t, newest)]
-    target = max(plain, key=lambda t: db.present_name(t.capability))
+    target = max(plain, key=lambda t: db.present_name(t.capability), default=Target(newest))
     built.ptx.append(target)
     if lacking := [name for name in require if name not in features.lowest_ptx(db, target, toolkit)]:
         built.warnings.append(f"The {target} PTX for future GPUs lacks {listing(lacking)}.")
