@@ -1,7 +1,5 @@
 """From what a caller asks to what the rules need: a GPU, a toolkit and a driver."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -54,7 +52,7 @@ class Session:
         self._machines: dict[None, Machine] = {}
 
     @property
-    def machine(self) -> Machine:
+    def machine(self) -> "Machine":
         if not self._machines:
             from archroute._host.machine import Machine
 

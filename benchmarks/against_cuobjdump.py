@@ -83,8 +83,10 @@ def main() -> int:
             else f"DIFFERENT: +{dict(ours - theirs)} -{dict(theirs - ours)}"
         )
         print(
-            f"{path.name}: {theirs.total()} images, {verdict}; {their_time / our_time:.1f} times the speed "
-            f"({our_time:.2f} s and {our_memory:.0f} MB against {their_time:.2f} s and {their_memory:.0f} MB)",
+            f"{path.name}: {theirs.total()} images, {verdict}; "
+            f"{their_time / our_time:.1f} times the speed "
+            f"({our_time:.2f} s and {our_memory:.0f} MB "
+            f"against {their_time:.2f} s and {their_memory:.0f} MB)",
             flush=True,
         )
     return bool(differing)

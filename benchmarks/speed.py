@@ -26,7 +26,7 @@ PROCESS_ROUNDS, LOAD_ROUNDS, LOAD_SECONDS = 41, 3, 4
 Pair = tuple[float, float]  # seconds for archroute, and for the baseline
 
 REPEATED = """
-import timeit, archroute
+import functools, timeit, archroute
 {setup}
 ours, theirs = (timeit.Timer(code, globals=globals()) for code in ({ours!r}, {theirs!r}))
 rounds = [(ours.timeit(50_000), theirs.timeit(50_000)) for _ in range(15)]
@@ -40,7 +40,8 @@ DISTINCT_QUERIES = """
 local n = 0
 request = function()
   n = n + 1
-  return wrk.format("GET", "/v1/route?gpu=sm_121&toolkit=13.0&driver=580." .. n % 9000 .. "." .. math.floor(n / 9000))
+  local driver = "580." .. n % 9000 .. "." .. math.floor(n / 9000)
+  return wrk.format("GET", "/v1/route?gpu=sm_121&toolkit=13.0&driver=" .. driver)
 end
 """
 
@@ -134,7 +135,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         env = Installed(Path(folder), wheel and wheel.resolve())
         call = "('sm_121', toolkit='13.0')"
-        cached = "import functools\nroute = archroute.route\nhit = functools.cache(lambda gpu, toolkit: 0)"
+        cached = "route = archroute.route; hit = functools.cache(lambda gpu, toolkit: 0)"
         report(
             "Repeated named route",
             "goal at most 2",

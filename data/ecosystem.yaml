@@ -40,3 +40,18 @@ triton:
   asynchronous:
     wgmma: {warps: [4, 8, 16], least_m: 64, least_n: 16, not_for: [f64]}
     tmem: {warps: [4, 8], least_m: 64, least_n: 16, not_for: [f64, s8, u8]}
+
+# Ways of packing a fatbin's images that need a newer driver than the images themselves. Between
+# `refused_until` and `read_from`, what a driver does is not known.
+fatbin_packings:
+  zstd:
+    evidence: nvcc's manual says so of --compress-mode, which brought zstd. Not run on hardware.
+    option: --compress-mode
+    refused_until: 12.3
+    read_from: 12.4
+  concat:
+    evidence: A CUDA 13.0 driver on an H200 finds no image in them; fatbinary has it from 13.4.
+    option: --concat
+    refused_until: 13.0
+    read_from: 13.4
+    driver_error: CUDA_ERROR_NO_BINARY_FOR_GPU

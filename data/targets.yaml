@@ -21,7 +21,7 @@ sources:
     detail: Which cubins nvlink 13.5 links for which architecture.
   hopper:
     kind: hardware
-    detail: cuDeviceGetAttribute on an H200 and an H100, with CUDA 13.0 drivers.
+    detail: cuDeviceGetAttribute on an H200, with driver 580.178.04.
   cccl:
     kind: source
     detail: CCCL 3.5.0, cuda/__device/arch_traits.h.

@@ -9,11 +9,11 @@ import time
 from pathlib import Path
 from types import SimpleNamespace
 
+import oracles
 import pytest
 from hypothesis import HealthCheck, settings
 
 import archroute
-import oracles
 from archroute._cli.main import main
 
 settings.register_profile(

@@ -1,4 +1,4 @@
-"""Coverage-guided fuzzing of the readers: python tests/fuzz_readers.py CORPUS -max_total_time=300"""
+"""Fuzzing of the readers: python tests/fuzz_readers.py CORPUS -max_total_time=300"""
 
 import contextlib
 import io

@@ -2,10 +2,10 @@
 
 import itertools
 
+import oracles
 import pytest
 
 import archroute
-import oracles
 from archroute import InvalidInput, NoRoute, retarget_ptx, route
 from archroute._library import session
 from archroute._model.target import Target
@@ -15,12 +15,37 @@ from archroute._verify import probe
 # Best first, and written here rather than taken from the database's probes.
 INSTRUCTIONS = {
     "tmem": "tcgen05.mma.cta_group::1.kind::f16 [r1], d1, d2, r2, p0;",
-    "wgmma": "wgmma.mma_async.sync.aligned.m64n8k16.f32.f16.f16 {r1, r2, r3, r4}, d1, d2, 1, 1, 1, 0, 0;",
-    "mma_v2": "mma.sync.aligned.m16n8k8.row.col.f16.f16.f16.f16 {r1, r2}, {r3, r4}, {r5}, {r1, r2};",
-    "mma_v1": "mma.sync.aligned.m8n8k4.row.col.f16.f16.f16.f16 {r1, r2, r3, r4}, {r5, r6}, {r7, r8}, {r1, r2, r3, r4};",
+    "wgmma": "wgmma.mma_async.sync.aligned.m64n8k16.f32.f16.f16"
+    " {r1, r2, r3, r4}, d1, d2, 1, 1, 1, 0, 0;",
+    "mma_v2": "mma.sync.aligned.m16n8k8.row.col.f16.f16.f16.f16"
+    " {r1, r2}, {r3, r4}, {r5}, {r1, r2};",
+    "mma_v1": "mma.sync.aligned.m8n8k4.row.col.f16.f16.f16.f16"
+    " {r1, r2, r3, r4}, {r5, r6}, {r7, r8}, {r1, r2, r3, r4};",
     "fma": "fma.rn.f32 r1, r2, r3, r4;",
 }
-GPUS = "5.0 5.2 5.3 6.0 6.1 6.2 7.0 7.2 7.5 8.0 8.6 8.7 8.8 8.9 9.0 10.0 10.3 10.7 11.0 12.0 12.1".split()
+GPUS = [
+    "5.0",
+    "5.2",
+    "5.3",
+    "6.0",
+    "6.1",
+    "6.2",
+    "7.0",
+    "7.2",
+    "7.5",
+    "8.0",
+    "8.6",
+    "8.7",
+    "8.8",
+    "8.9",
+    "9.0",
+    "10.0",
+    "10.3",
+    "10.7",
+    "11.0",
+    "12.0",
+    "12.1",
+]
 
 
 @pytest.mark.parametrize("release", oracles.CI_RELEASES)
@@ -65,7 +90,7 @@ def test_the_ptx_rule_is_ptxas(release):
 
 def test_the_cubin_rule_is_nvlinks(tmp_path):
     names = oracles.listed_targets("13.5")
-    built = {name: "13.5" for name in names} | dict.fromkeys(
+    built = dict.fromkeys(names, "13.5") | dict.fromkeys(
         ["sm_70", "sm_72", "sm_101", "sm_101f", "sm_101a"], "12.9"
     )
     gpus = [f"{name}a" if f"{name}a" in names else name for name in names if name[-1].isdigit()]

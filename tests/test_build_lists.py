@@ -8,11 +8,11 @@ import re
 import shlex
 import zipfile
 
+import oracles
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-import oracles
 from archroute import (
     ArchrouteError,
     InvalidInput,
@@ -181,7 +181,8 @@ def test_plans(gpus, options, targets):
 
 @given(
     st.sets(
-        st.sampled_from("7.5 8.0 8.6 8.7 8.9 9.0 10.0 10.3 10.7 11.0 12.0 12.1".split()), min_size=1
+        st.sampled_from("7.5 8.0 8.6 8.7 8.9 9.0 10.0 10.3 10.7 11.0 12.0 12.1".split()),
+        min_size=1,
     ),
     st.sampled_from(["12.8", "12.9", "13.5"]),
 )

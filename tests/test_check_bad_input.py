@@ -4,13 +4,13 @@ import os
 import struct
 import zipfile
 
+import oracles
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-
-import oracles
-from archroute import InvalidInput, check
 from oracles import loadable
+
+from archroute import InvalidInput, check
 
 
 def zipped(members, method=zipfile.ZIP_DEFLATED):

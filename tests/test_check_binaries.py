@@ -3,11 +3,11 @@ import shutil
 import zipfile
 from collections import Counter
 
-import pytest
-
 import oracles
-from archroute import check
+import pytest
 from oracles import loadable
+
+from archroute import check
 
 SOURCE = "__global__ void k(int *p) { *p = 42; }\nint main() { k<<<1, 1>>>(0); }\n"
 
@@ -37,8 +37,8 @@ def test_loads_recorded_on_an_h200(name, recorded):
     assert as_the_driver_says(check(loadable.file(name), "H200", driver="580.178.04")) == recorded
 
 
-def test_loads_recorded_on_an_h100():
-    recorded = oracles.vectors("h100_loads.json")
+def test_loads_recorded_by_the_gpu_test():
+    recorded = oracles.vectors("h200_loads.json")
     judged = {
         name: as_the_driver_says(check(loadable.file(name), "H100", driver="13.0"))
         for name in recorded
@@ -69,8 +69,9 @@ def test_a_fatbins_cubins_are_dated_through_any_compression(packing):
         *(("cubin", target) for target in ("sm_80", "sm_90a", "sm_100f", "sm_120a")),
         *(("ptx", target) for target in ("sm_75", "sm_90a")),
     }
+    last = "fails" if packing == "concat" else "native"  # no CUDA 12 driver reads a group
     verdicts = {gpu: check(fatbin, gpu, driver="12.9") for gpu in ("9.0", "10.3", "12.0")}
-    assert [report.verdict for report in verdicts.values()] == ["fails", "fails", "native"]
+    assert [report.verdict for report in verdicts.values()] == ["fails", "fails", last]
     assert "580" in verdicts["9.0"].problems[0].remedy
 
 
@@ -87,6 +88,10 @@ def test_a_fatbins_cubins_are_dated_through_any_compression(packing):
         ("sass80.fatbin", "Orin", None, "unsure"),
         ("sass80_sass87.fatbin", "Orin", None, "native"),
         ("sass80_ptx80.fatbin", "Orin", None, "jit"),
+        ("sass90@12.0_zstd.fatbin", "H100", "12.2", "fails"),
+        ("sass90@12.0_lz4.fatbin", "H100", "12.2", "native"),
+        ("sass75_sass90a_concat.fatbin", "H100", "13.2", "unsure"),
+        ("sass75_sass90a_concat.fatbin", "H100", "13.4", "native"),
         ("ptx9.9_sm_90.ptx", "H100", "14.0", "unsure"),
     ],
 )

@@ -1,8 +1,8 @@
 import re
 
+import oracles
 import pytest
 
-import oracles
 from archroute import check
 from archroute._library import session
 from archroute._verify import probe
@@ -77,7 +77,7 @@ def test_names_that_look_like_features_raise_no_alarm(lint):
 
 
 def cccl_statements():
-    """NVIDIA's own spellings of thousands of instructions, with operands typed by their constraints."""
+    """NVIDIA's own spellings of thousands of instructions, with typed operands."""
     registers = {"r": "%r", "f": "%r", "l": "%d", "d": "%d", "h": "%h"}
     headers = oracles.cuda().parent.glob("include/**/__ptx/instructions/generated/*.h")
     for header in sorted(headers):
@@ -127,7 +127,20 @@ def valid(corpus):
     ("version", "target"),
     [
         ("9.5", target)
-        for target in "sm_75 sm_80 sm_89 sm_90 sm_90a sm_100 sm_100f sm_103a sm_107f sm_110a sm_120 sm_121a".split()
+        for target in [
+            "sm_75",
+            "sm_80",
+            "sm_89",
+            "sm_90",
+            "sm_90a",
+            "sm_100",
+            "sm_100f",
+            "sm_103a",
+            "sm_107f",
+            "sm_110a",
+            "sm_120",
+            "sm_121a",
+        ]
     ]
     + [
         ("7.1", "sm_80"),

@@ -3,14 +3,15 @@ import os
 import subprocess
 import sys
 
+import oracles
 import pytest
 
 import archroute
-import oracles
 
 
 def test_json_is_the_librarys(cli):
-    options = "--toolkit 13.0 --driver 580 --require tma --require cvt_fp4 --portability family --output ptx --max-ptx 8.8"
+    options = "--toolkit 13.0 --driver 580 --require tma --require cvt_fp4"
+    options += " --portability family --output ptx --max-ptx 8.8"
     expected = archroute.route(
         "RTX 5090",
         toolkit="13.0",

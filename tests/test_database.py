@@ -1,10 +1,10 @@
 import shutil
 from pathlib import Path
 
+import oracles
 import pytest
 
 import archroute
-import oracles
 from archroute import InvalidInput, route
 from archroute._database import snapshot
 from archroute._regenerate import generated_files

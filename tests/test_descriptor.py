@@ -1,10 +1,10 @@
 import contextlib
 
+import oracles
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-import oracles
 from archroute import InvalidInput
 from archroute.kernel import InstructionDescriptor
 

@@ -4,9 +4,8 @@ import json
 import os
 import sys
 
-import pytest
-
 import oracles
+import pytest
 from stand_in import gpu, machine
 
 H200 = oracles.vectors("h200.json")
@@ -207,7 +206,8 @@ def test_mig_without_a_list_is_left_to_the_driver(detect):
 def test_only_a_local_device_brings_the_local_driver(detect):
     program = """import archroute, json
 gpus = (None, archroute.detect().devices[0], "H200")
-print(json.dumps([archroute.route(gpu, toolkit="13.5", output="ptx").ptx_version for gpu in gpus]))"""
+routes = [archroute.route(gpu, toolkit="13.5", output="ptx") for gpu in gpus]
+print(json.dumps([route.ptx_version for route in routes]))"""
     assert detect([HOPPER], program=program) == ["9.0", "9.0", "9.5"]
 
 

@@ -5,9 +5,8 @@ import re
 import shlex
 import shutil
 
-import pytest
-
 import oracles
+import pytest
 from oracles import loadable
 
 PAGES = [oracles.ROOT / "README.md", *sorted((oracles.ROOT / "docs").glob("*.md"))]

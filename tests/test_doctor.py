@@ -1,8 +1,7 @@
 import sys
 
-import pytest
-
 import oracles
+import pytest
 from oracles import loadable
 
 GENERAL = "sass75_sass80_sass90_sass100.fatbin"

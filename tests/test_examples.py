@@ -1,9 +1,9 @@
 import os
 import sys
 
+import oracles
 import pytest
 
-import oracles
 from archroute import check
 from archroute._verify import fetch
 

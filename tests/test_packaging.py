@@ -8,7 +8,6 @@ import sys
 import venv
 
 import httpx
-
 import oracles
 
 
@@ -37,7 +36,8 @@ def test_from_a_git_url(tmp_path):
     programs = install(tmp_path / "env", f"git+file://{oracles.ROOT}")
     command = [programs / "archroute", "route", "B300", "--field", "pipeline"]
     assert oracles.succeed(*command, cwd=tmp_path) == "tmem\n"
-    code = "import archroute.kernel as k; print(k.select_mma('B200', 'f16', 'f16', tile=(64, 8, 16)).fits)"
+    code = "import archroute.kernel as k; "
+    code += "print(k.select_mma('B200', 'f16', 'f16', tile=(64, 8, 16)).fits)"
     for folder in (tmp_path, oracles.ROOT):
         assert oracles.succeed(programs / "python", "-c", code, cwd=folder) == "True\n"
 

@@ -1,9 +1,8 @@
 """The page at `/`, in a real Chromium."""
 
+import oracles
 import pytest
 from playwright.sync_api import expect, sync_playwright
-
-import oracles
 
 expect.set_options(timeout=30_000)
 

@@ -4,12 +4,12 @@ import re
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
+import oracles
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import archroute
-import oracles
 from archroute import InvalidInput, NoRoute, route, supports
 
 
@@ -262,8 +262,30 @@ print("dataclasses" in sys.modules)"""
     assert oracles.succeed(sys.executable, "-c", code).split() == ["archroute", "False"]
 
 
-GPUS = "5.0 5.3 6.1 7.0 7.2 7.5 8.0 8.6 8.7 8.8 8.9 9.0 10.0 10.3 10.7 10.9 11.0 12.0 12.1 12.5 13.0".split()
-RELEASES = "11.8 12.0 12.4 12.6 12.8 12.9 13.0 13.3 13.5".split()
+GPUS = [
+    "5.0",
+    "5.3",
+    "6.1",
+    "7.0",
+    "7.2",
+    "7.5",
+    "8.0",
+    "8.6",
+    "8.7",
+    "8.8",
+    "8.9",
+    "9.0",
+    "10.0",
+    "10.3",
+    "10.7",
+    "10.9",
+    "11.0",
+    "12.0",
+    "12.1",
+    "12.5",
+    "13.0",
+]
+RELEASES = ["11.8", "12.0", "12.4", "12.6", "12.8", "12.9", "13.0", "13.3", "13.5"]
 
 
 @given(

@@ -1,9 +1,9 @@
 import sys
 
 import numpy as np
+import oracles
 import pytest
 
-import oracles
 from archroute import InvalidInput
 from archroute.kernel import ScaleLayout
 

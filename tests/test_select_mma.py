@@ -1,9 +1,9 @@
 import itertools
 import re
 
+import oracles
 import pytest
 
-import oracles
 from archroute import InvalidInput, NoRoute, route
 from archroute._model.target import Target
 from archroute._model.version import Version
@@ -185,7 +185,8 @@ def with_operands(text):
         )
         return f"{text} {vector(m * n, d)}, %d0, %d1, 1{immediates};"
     scales = ", %r8, {0, 0}, %r9, {0, 0}" * ("block_scale" in text)
-    return f"{text} {vector(m * n, d)}, {vector(m * k, a)}, {vector(n * k, a)}, {vector(m * n, d)}{scales};"
+    total = vector(m * n, d)
+    return f"{text} {total}, {vector(m * k, a)}, {vector(n * k, a)}, {total}{scales};"
 
 
 def every_instruction(gpu, release):
@@ -229,7 +230,10 @@ def every_instruction(gpu, release):
 
 @pytest.mark.parametrize(
     ("gpu", "release"),
-    [(gpu, "13.5") for gpu in "7.5 8.0 8.9 9.0 10.0 10.3 10.7 11.0 12.0 12.1".split()]
+    [
+        (gpu, "13.5")
+        for gpu in ["7.5", "8.0", "8.9", "9.0", "10.0", "10.3", "10.7", "11.0", "12.0", "12.1"]
+    ]
     + [
         ("7.0", "12.9"),
         ("9.0", "12.0"),

@@ -7,13 +7,13 @@ import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx
-import pytest
-
-import archroute
 import oracles
-from archroute.kernel import select_mma
+import pytest
 from oracles import loadable
 from stand_in import gpu, machine
+
+import archroute
+from archroute.kernel import select_mma
 
 ROUTE = "/v1/route?gpu=GB10&toolkit=13.0"
 

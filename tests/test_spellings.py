@@ -1,11 +1,11 @@
 import contextlib
 
+import oracles
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import archroute
-import oracles
 from archroute import ArchrouteError, InvalidInput, route
 
 

@@ -1,9 +1,9 @@
 import re
 
 import numpy as np
+import oracles
 import pytest
 
-import oracles
 from archroute import InvalidInput, NoRoute
 from archroute.kernel import TensorMemory, TmemLayout
 

@@ -2,10 +2,10 @@ import os
 import sys
 from pathlib import Path
 
+import oracles
 import pytest
 
 import archroute
-import oracles
 from archroute import InvalidInput, NoRoute, route
 
 

@@ -5,9 +5,9 @@ import shutil
 import sys
 from types import SimpleNamespace
 
+import oracles
 import pytest
 
-import oracles
 from archroute import InvalidInput
 from archroute.integrations import triton
 
@@ -40,7 +40,8 @@ def test_a_stock_triton_fails_and_the_exports_fix_it(
     folder.mkdir()
     shutil.copy(oracles.ptxas(release), folder)
     env["PATH"] = f"{folder}:{env['PATH']}"
-    shell = f'eval "$("$0" -m archroute env {gpu})"; "$0" -c "import json, os; print(json.dumps(dict(os.environ)))"'
+    dump = "import json, os; print(json.dumps(dict(os.environ)))"
+    shell = f'eval "$("$0" -m archroute env {gpu})"; "$0" -c "{dump}"'
     exported = json.loads(oracles.succeed("sh", "-c", shell, sys.executable, env=env))
     changed = {name: value for name, value in exported.items() if name.startswith("TRITON")}
     assert changed == {variable: str(folder / "ptxas")}

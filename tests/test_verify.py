@@ -2,11 +2,11 @@ import json
 import os
 import shutil
 
+import oracles
 import pytest
 import yaml
 
 import archroute
-import oracles
 from archroute import route
 from archroute._database import document, snapshot
 from archroute._host import ptxas
@@ -38,7 +38,8 @@ features:
   unnoted:
     description: Draws an advisory
     support: {sm_80: 7.1}
-    probe: mma.sp.sync.aligned.m16n8k16.row.col.f16.f16.f16.f16 {%r0..1}, {%r2..3}, {%r4..5}, {%r0..1}, %r6, 0;
+    probe: mma.sp.sync.aligned.m16n8k16.row.col.f16.f16.f16.f16
+      {%r0..1}, {%r2..3}, {%r4..5}, {%r0..1}, %r6, 0;
     evidence: [ptxas]
 """
 

@@ -127,18 +127,22 @@ class FatbinReader:
         suffix = SPECIFIC if entry.flags & _SPECIFIC else FAMILY if entry.flags & _FAMILY else PLAIN
         target = Target.numbered(entry.architecture, suffix)
         if entry.kind == _PTX_KIND:
-            return Image(PTX, target, Version(entry.major, entry.minor))
+            return Image(PTX, target, Version(entry.major, entry.minor), payload.packing)
         # For a cubin, `minor` is its ELF ABI.
         if not self._needs_date(target, entry.minor >= NEW_ABI):
-            return Image(CUBIN, target)
+            return Image(CUBIN, target, None, payload.packing)
         data = payload.window()
         cubin = data if size is None else data.part(start, size, "a grouped cubin")
-        return read_cubin(read_elf(cubin), self._budget)._replace(target=target)
+        return read_cubin(read_elf(cubin), self._budget)._replace(
+            target=target, packing=payload.packing
+        )
 
 
 class _Payload:
     def __init__(self, entry: _Entry, stored: Window, budget: Budget) -> None:
         self._entry, self._stored, self._budget = entry, stored, budget
+        zstd = "zstd" if entry.flags & _ZSTD else None
+        self.packing = "concat" if entry.kind == _GROUP_KIND else zstd
         self._plain = None if entry.flags & (_LZ4 | _ZSTD) else stored
         if self._plain is None:
             stored.part(0, entry.compressed_size, "a compressed image")

@@ -16,6 +16,7 @@ class Image(NamedTuple):
     target: Target
     # PTX: its `.version`. A cubin: the toolkit that built it, where that was read.
     version: Version | None = None
+    packing: str | None = None  # one of `fatbin_packings` in ecosystem.yaml
 
 
 Fatbin = tuple[Image, ...]  # alternatives, of which the driver loads one

@@ -7,14 +7,21 @@ from typing import NamedTuple
 from archroute._artifacts.cubin import LAST_OLD_ABI_TOOLKIT
 from archroute._artifacts.image import Fatbin, Image
 from archroute._artifacts.report import FAILS, JIT, NATIVE, UNSURE
-from archroute._database import lookup
-from archroute._database.database import Database
+from archroute._database import lookup, snapshot
+from archroute._database.database import Database, Entry
 from archroute._database.lookup import Driver
 from archroute._model.target import Capability, Target
 from archroute._model.text import listing
 from archroute._model.version import Version
 from archroute._routing.choice import FORWARD, Question, choose
-from archroute._routing.compatibility import CUBIN, PTX, cubin_links, cubin_runs, ptx_runs
+from archroute._routing.compatibility import (
+    CUBIN,
+    PTX,
+    cubin_links,
+    cubin_runs,
+    preference,
+    ptx_runs,
+)
 
 NO_BINARY = "CUDA_ERROR_NO_BINARY_FOR_GPU"
 INVALID_PTX = "CUDA_ERROR_INVALID_PTX"
@@ -27,6 +34,12 @@ class Outcome(NamedTuple):
     remedy: str = ""
     driver_error: str | None = None
     needs_driver: Version | None = None  # the CUDA version of a driver that would load it
+
+
+def is_unissued(db: Database, version: Version | None) -> bool:
+    """Whether a PTX version, such as 8.9, lies between real ones and never existed."""
+    real = db.ptx_versions
+    return version is not None and real[0] < version < real[-1] and version not in real
 
 
 class Loader:
@@ -45,13 +58,47 @@ class Loader:
         )
 
     def load(self, fatbin: Fatbin, bare_ptx: bool = False) -> Outcome:
+        outcome = self._pick(fatbin, bare_ptx)
+        opaque = {image: packing for image in fatbin if (packing := self._too_new_packing(image))}
+        if not opaque:
+            return outcome
+        rest = self._pick(tuple(image for image in fatbin if image not in opaque), bare_ptx)
+        if rest.verdict != FAILS:
+            return rest
+        assert self.driver
+        packing = max(opaque.values(), key=lambda each: Version.of(each["read_from"]))
+        if outcome.verdict == FAILS:  # unpacking would not help, so the deeper cause is given
+            return outcome._replace(driver_error=packing["driver_error"] or outcome.driver_error)
+        needed = Version.of(packing["read_from"])
+        certain = self.driver.cuda <= Version.of(packing["refused_until"])
+        return Outcome(
+            FAILS if certain else UNSURE,
+            f"The code for GPU {self.gpu} was packed with {packing['option']}, which {self.driver} "
+            f"{'does' if certain else 'may'} not read.",
+            f"Install {lookup.driver_name(self.db, needed)}, or build without that option.",
+            packing["driver_error"] if certain else None,
+            needed,
+        )
+
+    def _too_new_packing(self, image: Image) -> Entry | None:
+        if self.driver is None or image.packing is None:
+            return None
+        packing: Entry = snapshot.table("ecosystem")["fatbin_packings"][image.packing]
+        return packing if self.driver.cuda < Version.of(packing["read_from"]) else None
+
+    def _pick(self, fatbin: Fatbin, bare_ptx: bool) -> Outcome:
         db, gpu = self.db, self.gpu
         cubins = [i for i in fatbin if i.kind == CUBIN and cubin_links(db, i.target, gpu)]
         loadable = [image for image in cubins if self._driver_reads(image)]
         if any(cubin_runs(db, image.target, gpu) for image in loadable):
             return Outcome(NATIVE)
-        ptx = [i for i in fatbin if i.kind == PTX and ptx_runs(db, i.target, gpu, self.driver)]
-        if any(map(self._driver_reads, ptx)):
+        # The driver takes the closest PTX, and tries no other if that one is too new for it.
+        ptx = max(
+            (i for i in fatbin if i.kind == PTX and ptx_runs(db, i.target, gpu, self.driver)),
+            key=lambda image: preference(db, image.target),
+            default=None,
+        )
+        if ptx and self._driver_reads(ptx):
             return Outcome(JIT)
         if loadable:
             return Outcome(
@@ -62,13 +109,13 @@ class Loader:
             )
         if cubins:
             return self._cubin_too_new(cubins[0])
+        if ptx:
+            return self._ptx_too_new(ptx)
+        if not bare_ptx:
+            return self._no_match(fatbin, NO_BINARY)
         # A bare module's version is read before its target.
-        if late := ptx or [i for i in fatbin if bare_ptx and not self._driver_reads(i)]:
-            outcome = self._ptx_too_new(late[0])
-            if ptx:
-                return outcome
-            return self._no_match(fatbin, outcome.driver_error or INVALID_PTX)
-        return self._no_match(fatbin, INVALID_PTX if bare_ptx else NO_BINARY)
+        known = self._driver_reads(fatbin[0]) and not is_unissued(db, fatbin[0].version)
+        return self._no_match(fatbin, INVALID_PTX if known else PTX_TOO_NEW)
 
     def _driver_reads(self, image: Image) -> bool:
         if self.driver is None or image.version is None:
@@ -96,7 +143,7 @@ class Loader:
         needed = lookup.first_release_reading(self.db, image.version)
         return Outcome(
             FAILS,
-            f"Only the {image.target} PTX applies, and its version {image.version} is too new for "
+            f"The {image.target} PTX applies, and its version {image.version} is too new for "
             f"{self.driver}, which compiles up to {self.driver.ptx}.",
             f"Install {lookup.driver_name(self.db, needed)}, or build with CUDA {self.driver.cuda} "
             f"or older, or add a cubin for GPU {self.gpu}.",

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 
-from archroute._artifacts.loading import INVALID_PTX, Loader
+from archroute._artifacts.loading import INVALID_PTX, PTX_TOO_NEW, Loader, is_unissued
 from archroute._artifacts.ptx_module import PtxModule, Use
 from archroute._artifacts.report import Problem
 from archroute._database.database import Database
@@ -29,10 +29,24 @@ def lint(loader: Loader, module: PtxModule, path: str) -> list[Problem]:
     if len(faults) > _MOST_PROBLEMS:
         more = f"At least {len(faults) - _MOST_PROBLEMS} more statements are refused from here on."
         faults[_MOST_PROBLEMS:] = [(faults[_MOST_PROBLEMS][0], more, "Fix those above first.")]
-    return [
+    return _unissued(db, module, path) + [
         Problem(message=message, remedy=remedy, file=path, line=line, driver_error=INVALID_PTX)
         for line, message, remedy in dict.fromkeys(faults)
     ]
+
+
+def _unissued(db: Database, module: PtxModule, path: str) -> list[Problem]:
+    if not is_unissued(db, module.version):
+        return []
+    earlier = max(known for known in db.ptx_versions if known < module.version)
+    problem = Problem(
+        message=f"There is no PTX version {module.version}.",
+        remedy=f"Use .version {earlier}.",
+        file=path,
+        line=module.version_line,
+        driver_error=PTX_TOO_NEW,
+    )
+    return [problem]
 
 
 def _offered(db: Database, target: Target) -> Mapping[str, Version]:
@@ -41,9 +55,6 @@ def _offered(db: Database, target: Target) -> Mapping[str, Version]:
 
 def _header_faults(loader: Loader, module: PtxModule) -> Iterator[tuple[int, str, str]]:
     db, target, version = loader.db, module.target, module.version
-    if db.ptx_versions[0] < version < db.ptx_versions[-1] and version not in db.ptx_versions:
-        earlier = max(known for known in db.ptx_versions if known < version)
-        yield module.version_line, f"There is no PTX version {version}.", f"Use .version {earlier}."
     if entry := db.targets.get(target):
         floor = Version.of(
             entry["ptx_in"].get(str(loader.driver and loader.driver.cuda), entry["ptx"])

@@ -14,7 +14,7 @@ from archroute._model.target import PLAIN, Capability, Target
 from archroute._model.text import listing
 from archroute._routing import features
 from archroute._routing.choice import Question, candidates
-from archroute._routing.compatibility import CUBIN, PTX, ptx_runs, runs
+from archroute._routing.compatibility import CUBIN, PTX, preference, ptx_runs, runs
 from archroute._routing.router import find_route
 
 
@@ -86,7 +86,7 @@ def listed_targets(
                 and set(require) <= set(features.lowest_ptx(db, target, toolkit))
             ]
             if able and gpu not in covers:
-                covers[gpu] = max(able, key=lambda t: (t.rank[1], t.capability))
+                covers[gpu] = max(able, key=lambda target: preference(db, target))
     needs = f" with {listing(require)}" if require else ""
     if missed := [gpu for gpu in gpus if gpu not in covers]:
         message = f"The list has no target{needs} for GPU {listing(missed)}."
@@ -102,7 +102,7 @@ def add_forward_ptx(
     """Plain PTX of the newest target, which is all that a future GPU can compile."""
     newest = max(db.present_name(target.capability) for target in (*built.cubins, *built.ptx))
     plain = [t for t in toolkit.targets if t.suffix == PLAIN and ptx_runs(db, t, newest)]
-    target = max(plain, key=lambda t: db.present_name(t.capability), default=Target(newest))
+    target = max(plain, key=lambda t: preference(db, t), default=Target(newest))
     built.ptx.append(target)
     if lacking := [name for name in require if name not in features.lowest_ptx(db, target, toolkit)]:
         built.warnings.append(f"The {target} PTX for future GPUs lacks {listing(lacking)}.")

@@ -1,7 +1,5 @@
 """The facts, indexed for look-up."""
 
-from __future__ import annotations
-
 import json
 import os
 import zlib
@@ -51,7 +49,7 @@ class Database:
         self._toolkits: dict[Version, Toolkit] = {}
 
     @classmethod
-    def load(cls) -> Database:
+    def load(cls) -> "Database":
         """The shipped facts, with the overlays that the environment names."""
         facts = snapshot.load("targets")
         if paths := overlay_paths():

@@ -1,7 +1,5 @@
 """From the words that users type to entries of the database."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from archroute._database.database import Database, Toolkit

@@ -8,7 +8,7 @@ from pydantic import ValidationError
 
 from archroute._database.document import Document
 from archroute._database.overlay import describe
-from archroute._database.schema import Count, Gpu, Name, Strict, TargetName, Text
+from archroute._database.schema import Count, Dotted, Gpu, Name, Strict, TargetName, Text
 
 
 class Evidenced(Strict):
@@ -38,10 +38,18 @@ class Triton(Evidenced):
     asynchronous: dict[Name, DotConditions]
 
 
+class Packing(Evidenced):
+    option: Text
+    refused_until: Dotted
+    read_from: Dotted
+    driver_error: Text | None = None
+
+
 class Ecosystem(Strict):
     torch: Torch
     flashinfer: FlashInfer
     triton: Triton
+    fatbin_packings: dict[Name, Packing]
 
 
 class ElementType(Strict):

@@ -1,7 +1,5 @@
 """A compute capability (hardware) and a target (what code is compiled for)."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from archroute._errors import InvalidInput
@@ -27,7 +25,7 @@ class Capability(NamedTuple):
         return self.major * 10 + self.minor
 
     @classmethod
-    def of(cls, text: str) -> Capability:
+    def of(cls, text: str) -> "Capability":
         """From trusted text, such as `12.1`."""
         major, minor = text.split(".")
         return cls(int(major), int(minor))
@@ -50,17 +48,17 @@ class Target(NamedTuple):
         return self.capability, SUFFIXES.index(self.suffix)
 
     @classmethod
-    def numbered(cls, digits: int, suffix: str = PLAIN) -> Target:
+    def numbered(cls, digits: int, suffix: str = PLAIN) -> "Target":
         return cls(Capability(*divmod(digits, 10)), suffix)
 
     @classmethod
-    def of(cls, name: str) -> Target:
+    def of(cls, name: str) -> "Target":
         """From trusted text, such as `sm_121a`."""
         digits = name[3:].rstrip("af")
         return cls.numbered(int(digits), name[3 + len(digits) :])
 
     @classmethod
-    def read(cls, text: str) -> Target | None:
+    def read(cls, text: str) -> "Target | None":
         """From a lower-case numeric spelling; None for other text, which may be a product."""
         body = text.translate(_SEPARATORS).replace(",", ".")
         body = next((body[len(p) :] for p in _PREFIXES if body.startswith(p)), body)
@@ -78,7 +76,7 @@ class Target(NamedTuple):
         return cls.numbered(int(major), suffix)
 
     @classmethod
-    def parse(cls, value: object) -> Target:
+    def parse(cls, value: object) -> "Target":
         """From a user's target. Spellings that name hardware are refused."""
         text = "" if isinstance(value, tuple | list) else word(value, "target", "sm_121a")
         target = cls.read(text)

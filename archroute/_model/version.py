@@ -1,7 +1,6 @@
 """The major.minor number of a CUDA release or a PTX edition."""
 
-from __future__ import annotations
-
+from functools import lru_cache
 from typing import NamedTuple
 
 from archroute._model.text import is_number
@@ -15,13 +14,14 @@ class Version(NamedTuple):
         return f"{self.major}.{self.minor}"
 
     @classmethod
-    def of(cls, text: str) -> Version:
+    @lru_cache(maxsize=256)
+    def of(cls, text: str) -> "Version":
         """From trusted text, such as `12.8` or `12.8.93`."""
         major, minor = text.split(".")[:2]
         return cls(int(major), int(minor))
 
     @classmethod
-    def read(cls, text: str) -> Version | None:
+    def read(cls, text: str) -> "Version | None":
         """From digits as people write them: `12.8`, `12.8.93`, `128` or `13`."""
         parts = text.split(".")
         if len(parts) > 4 or not all(is_number(part) and len(part) < 6 for part in parts):
@@ -31,6 +31,6 @@ class Version(NamedTuple):
         return cls(*divmod(int(text), 10)) if len(text) > 2 else cls(int(text), 0)
 
     @classmethod
-    def of_driver_api(cls, number: int) -> Version:
+    def of_driver_api(cls, number: int) -> "Version":
         """From the integer that NVML and the CUDA driver report, such as 12080."""
         return cls(number // 1000, number % 1000 // 10)

@@ -1,16 +1,14 @@
 """Choosing the target. Explaining the choice is left to `router` and `refusal`."""
 
-from __future__ import annotations
-
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from archroute._database.database import Database, Toolkit
 from archroute._database.lookup import Driver
-from archroute._model.target import FAMILY, PLAIN, SUFFIXES, Capability, Target
+from archroute._model.target import FAMILY, PLAIN, Capability, Target
 from archroute._model.version import Version
 from archroute._routing import features
-from archroute._routing.compatibility import CUBIN, PTX, runs
+from archroute._routing.compatibility import CUBIN, PTX, preference, runs
 
 DEVICE, FAMILY_WIDE, FORWARD = PORTABILITIES = ("device", "family", "forward")
 OUTPUTS = (CUBIN, PTX)
@@ -45,14 +43,14 @@ def ptx_ceiling(db: Database, question: Question) -> Version | None:
     return min(caps)
 
 
-def candidates(db: Database, question: Question) -> list[Choice]:
+def candidates(db: Database, question: Question) -> Iterator[Choice]:
     """Every target that the toolkit builds and the GPU runs, the most capable first."""
     gpu, toolkit, driver, _, _, output, _ = question
     ceiling = ptx_ceiling(db, question)
     if ceiling is None or (
         output == CUBIN and driver and not driver.runs_cubins_from(toolkit.release)
     ):
-        return []
+        return
     targets = [
         target
         for target, floor in toolkit.targets.items()
@@ -61,24 +59,22 @@ def candidates(db: Database, question: Question) -> list[Choice]:
         # Another GPU's retired name would work today, and break with the next toolkit.
         and db.renamed.get(target.capability, gpu) == gpu
     ]
-    targets.sort(key=lambda t: (SUFFIXES.index(t.suffix), db.present_name(t.capability)))
-    return [
-        Choice(target, ceiling, features.lowest_ptx(db, target, toolkit, ceiling))
-        for target in reversed(targets)
-    ]
+    for target in sorted(targets, key=lambda target: preference(db, target), reverse=True):
+        yield Choice(target, ceiling, features.lowest_ptx(db, target, toolkit, ceiling))
 
 
 def choose(db: Database, question: Question) -> Choice | None:
-    able = [
+    able = (
         choice
         for choice in candidates(db, question)
         if all(name in choice.features for name in question.require)
-    ]
-    if question.portability == FORWARD:
-        able = [choice for choice in able if choice.target.suffix == PLAIN]
-    elif question.portability == FAMILY_WIDE:
-        able = [choice for choice in reversed(able) if choice.target.suffix == FAMILY] or able
-    return able[0] if able else None
+        and (question.portability != FORWARD or choice.target.suffix == PLAIN)
+    )
+    best = next(able, None)
+    if best and question.portability == FAMILY_WIDE:
+        family = [choice for choice in (best, *able) if choice.target.suffix == FAMILY]
+        return family[-1] if family else best
+    return best
 
 
 def settle_output(db: Database, question: Question) -> Question:

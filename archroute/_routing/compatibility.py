@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from archroute._database.database import Database
 from archroute._database.lookup import Driver
-from archroute._model.target import FAMILY, PLAIN, SPECIFIC, Capability, Target
+from archroute._model.target import FAMILY, PLAIN, SPECIFIC, SUFFIXES, Capability, Target
 
 CUBIN, PTX = "cubin", "ptx"
 
@@ -44,6 +44,11 @@ def runs(
 
 def runs_on(db: Database, kind: str, target: Target) -> list[Capability]:
     return [gpu for gpu in db.architectures if runs(db, kind, target, gpu)]
+
+
+def preference(db: Database, target: Target) -> tuple[int, Capability]:
+    """A sort key for targets that all run on one GPU: the most capable is the greatest."""
+    return SUFFIXES.index(target.suffix), db.present_name(target.capability)
 
 
 def extends(db: Database, target: Target, base: Target) -> bool:

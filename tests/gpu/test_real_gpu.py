@@ -5,12 +5,12 @@ import json
 import os
 import sys
 
-import pytest
-
-import archroute
 import oracles
+import pytest
 from oracles import loadable
 from oracles.driver import Driver
+
+import archroute
 
 pytestmark = pytest.mark.gpu
 ATTRIBUTES = {
@@ -26,7 +26,8 @@ ATTRIBUTES = {
 }
 # A 64x8x16 product of ones and twos, so that every result is 32.
 WGMMA = """.shared .align 128 .b8 tiles[4096];
-mov.u32 r1, tiles; mov.u32 r2, %tid.x; mad.lo.u32 r3, r2, 16, r1; mov.b32 r4, 0x3c003c00; mov.b32 r5, 0x40004000;
+mov.u32 r1, tiles; mov.u32 r2, %tid.x; mad.lo.u32 r3, r2, 16, r1;
+mov.b32 r4, 0x3c003c00; mov.b32 r5, 0x40004000;
 st.shared.v4.b32 [r3], {r4, r4, r4, r4}; st.shared.v4.b32 [r3+2048], {r5, r5, r5, r5};
 fence.proxy.async; bar.sync 0;
 shr.u32 r1, r1, 4; cvt.u64.u32 d1, r1; or.b64 d1, d1, 0x1000080000; add.u64 d2, d1, 128;
@@ -100,7 +101,7 @@ print(os.wait()[1])"""
 
 
 def test_verdicts_agree_with_the_driver(hopper):
-    """With ARCHROUTE_RECORD=FILE, this writes `vectors/h100_loads.json` anew."""
+    """With ARCHROUTE_RECORD=FILE, this writes `vectors/h200_loads.json` anew."""
     real, judged = {}, {}
     for name in loadable.for_hopper():
         real[name] = hopper.outcome(loadable.file(name).read_bytes())

@@ -24,9 +24,15 @@ SYSTEM_PATH = os.environ["PATH"]  # the tests' own PATH is emptied of ptxas
 CI_RELEASES = ["12.6", "12.8", "12.9", "13.0", "13.5"]
 SHIPPED = Database(snapshot.load("targets"))
 NEWEST_TRITON = "3.9.0"
-CUDA_TOOLS = """nvidia-cuda-nvcc==13.5.37 nvidia-nvvm==13.5.79 nvidia-cuda-crt==13.5.79
-nvidia-cuda-runtime==13.5.76 nvidia-cuda-cccl==13.3.5.0.6 nvidia-cuda-cuobjdump==13.5.76
-nvidia-cuda-nvdisasm==13.5.76""".split()
+CUDA_TOOLS = [
+    "nvidia-cuda-nvcc==13.5.37",
+    "nvidia-nvvm==13.5.79",
+    "nvidia-cuda-crt==13.5.79",
+    "nvidia-cuda-runtime==13.5.76",
+    "nvidia-cuda-cccl==13.3.5.0.6",
+    "nvidia-cuda-cuobjdump==13.5.76",
+    "nvidia-cuda-nvdisasm==13.5.76",
+]
 PYTHON_TAG = f"py{sys.version_info.major}{sys.version_info.minor}"
 
 

@@ -79,7 +79,8 @@ def for_hopper():
         for v in ("7.8", "8.8", "8.9", "9.0", "9.5")
         for t in (86, "90a", "100f", 120)
     }
-    images = """sass90 sass89 sass75_sass90a ptx75 ptx90a ptx100 ptx90@9.1 sass90_ptx90@9.5 sass100a_ptx120
+    images = """sass90 sass89 sass75_sass90a ptx75 ptx90a ptx100 ptx90@9.1
+    sass90_ptx90@9.5 sass100a_ptx120
     sass80_ptx80@9.1 sass90@13.5 sass90@12.8 sass86_ptx90a_ptx100f ptx80_ptx90@9.1 ptx90@9.1_ptx80
     ptx80@9.1_ptx90 ptx90_ptx90a@9.1 ptx90@9.1_ptx90a ptx80_ptx100@9.1 ptx100@9.1"""
     names |= {f"{each}_{packing}.fatbin" for each in images.split() for packing in PACKING}
