@@ -7,7 +7,16 @@ from functools import reduce
 from types import GenericAlias, UnionType
 from typing import Annotated, Any, Union, get_args, get_origin, get_type_hints
 
-from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictFloat, StrictInt, create_model
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    StrictBool,
+    StrictFloat,
+    StrictInt,
+    create_model,
+    model_validator,
+)
 
 from archroute._build.reading import MAX_LIST_CHARACTERS
 from archroute._model.record import FrozenMap, Record
@@ -29,6 +38,16 @@ _DRIVER = Field(None, description="The driver's CUDA version, or its own.", exam
 
 class Question(BaseModel):
     model_config = ConfigDict(extra="forbid")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _empty_is_left_out(cls, given: object) -> object:
+        """Forms and templates send an empty string for a field that was not filled in."""
+        if not isinstance(given, dict):
+            return given
+        texts = ("toolkit", "driver", "portability", "output", "max_ptx", "format", "scale")
+        optional = {name for name in (*texts, "accumulator") if name in cls.model_fields}
+        return {name: value for name, value in given.items() if value != "" or name not in optional}
 
 
 class RouteOptions(Question):

@@ -54,8 +54,7 @@ def add_routing(app: FastAPI, session: Session) -> None:
     @app.get("/v1/route", **_answers(example, problems.UNPROCESSABLE))
     async def get_route(query: Annotated[models.RouteQuery, Query()]) -> Response:
         """The pipeline, target and PTX version for a GPU. An empty parameter counts as left out."""
-        given = {name: value for name, value in query if value or name == "gpu"}
-        return _json(session.route(**given).to_dict())
+        return _json(session.route(**dict(query)).to_dict())
 
     @app.post("/v1/route", **_answers(example, *_BODY_ERRORS))
     async def post_route(question: models.RouteRequest) -> Response:
@@ -117,7 +116,7 @@ def add_building(app: FastAPI, session: Session) -> None:
         query: Annotated[models.CheckQuery, Query()], request: Request
     ) -> Response:
         """Will the file in the body run on the GPU? It is only read."""
-        loader = loader_for(session, query.gpu, query.driver or None)
+        loader = loader_for(session, query.gpu, query.driver)
         return _json((await uploads.check(request.stream(), loader)).to_dict())
 
     def plan(question: models.PlanRequest) -> Plan:

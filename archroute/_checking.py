@@ -78,7 +78,7 @@ def check_arch_list(
     )
     report = judge(loader, None, [Contents("", Counter([images]))])
     errors = [Problem(message=cause, remedy=cure) for cause, cure in build_errors(built, given)]
-    formats, notes = write_formats(db, built, assumed, db.gpus_of(assumed))
+    formats, notes = write_formats(db, built, assumed, {loader.gpu, *db.gpus_of(assumed)})
     if loader.driver and not given:
         notes.append(
             "No toolkit was given, so the build's versions were not held against the driver."

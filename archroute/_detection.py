@@ -38,12 +38,14 @@ def detect(session: Session) -> Host:
     inventory = machine.inventory()
     found, broken = machine.toolchains()
     warnings = [*inventory.warnings, *broken]
+    pin_is_wrong = False
     try:
         if pinned := machine.pinned():
             others = [one for one in found if one.toolkit.path != pinned.path]
             found = [Found(pinned, PTXAS_VARIABLE), *others]
     except InvalidInput as error:
         warnings.append(str(error))
+        pin_is_wrong = True
     devices = tuple(
         _device(session, card, _route(session, card, bool(found), warnings))
         for card in inventory.cards
@@ -53,7 +55,7 @@ def detect(session: Session) -> Host:
     return Host(
         driver=driver if driver.version or driver.cuda_version else None,
         devices=devices,
-        toolchains=tuple(_toolchain(one, found, devices) for one in found),
+        toolchains=tuple(_toolchain(one, found, devices, pin_is_wrong) for one in found),
         warnings=tuple(dict.fromkeys(warnings)),
     )
 
@@ -86,13 +88,16 @@ def _route(session: Session, card: Card, has_ptxas: bool, warnings: list[str]) -
         return None
 
 
-def _toolchain(one: Found, found: list[Found], devices: tuple[Device, ...]) -> Toolchain:
+def _toolchain(
+    one: Found, found: list[Found], devices: tuple[Device, ...], pin_is_wrong: bool
+) -> Toolchain:
     toolkit, first = one.toolkit, found[0]
     routes = [device.route for device in devices if device.route]
     gpus = sorted({route.compute_capability for route in routes if route.ptxas == toolkit.path})
-    used = bool(gpus) if devices else one is first
-    if first.source == PTXAS_VARIABLE:
-        reason = f"{PTXAS_VARIABLE} names {'it' if one is first else 'another'}."
+    used = bool(gpus) if devices else one is first and not pin_is_wrong
+    if pin_is_wrong or first.source == PTXAS_VARIABLE:
+        named = one is first and not pin_is_wrong
+        reason = f"{PTXAS_VARIABLE} names {'it' if named else 'another'}."
     elif gpus:
         reason = f"The newest that builds for {listing(gpus)} and suits the driver."
     elif used:

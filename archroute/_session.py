@@ -129,20 +129,9 @@ class Session:
         warning = f"{cause}, so the latest, {latest.release}, is assumed. Give yours as `toolkit`."
         return Selection(latest._replace(warnings=(warning,)), assumed=True)
 
-    def route(
-        self,
-        gpu: object = None,
-        toolkit: object = None,
-        ptxas: object = None,
-        driver: object = None,
-        require: object = (),
-        portability: object = "device",
-        output: object = "cubin",
-        max_ptx: object = None,
-    ) -> Route:
-        return self.answer(
-            *self.question(gpu, toolkit, ptxas, driver, require, portability, output, max_ptx)
-        )
+    def route(self, *arguments: object, **options: object) -> Route:
+        """It takes what `question` takes."""
+        return self.answer(*self.question(*arguments, **options))
 
     def question(
         self,

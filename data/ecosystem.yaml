@@ -33,9 +33,11 @@ flashinfer:
   substitutes: {sm_107a: sm_100f}
 
 triton:
-  evidence: Compiled ahead of time with Triton 3.5.1, 3.6.0 and 3.9.0.
+  evidence: Compiled ahead of time with Triton 3.5.1 to 3.9.0.
   # Triton asks ptxas for the `a` target from this capability on, and never falls back.
   suffix_from: 9.0
+  # The first release whose own compiler knows a GPU, where older ones abort with any ptxas.
+  knows_from: {10.7: 3.8}
   # Where tl.dot is sure to take a pipeline that holds `num_stages` buffers, not one fewer.
   asynchronous:
     wgmma: {warps: [4, 8, 16], least_m: 64, least_n: 16, not_for: [f64]}

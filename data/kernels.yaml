@@ -46,8 +46,8 @@ formats:
 # Each scale type with its usual block.
 scale_types: {ue8m0: 32, ue4m3: 16, ue5m3: 16}
 
-# What narrow floats are widened to, in order. Scaled values need bf16's range.
-widening: {plain: [f16, bf16], scaled: [bf16]}
+# What narrow floats are widened to, in order. Scaled values want bf16's range.
+widening: {plain: [f16, bf16], scaled: [bf16, f16]}
 
 # The last resort, by accumulator.
 fma: {f32: fma.rn.f32, f16: fma.rn.f32, f64: fma.rn.f64, s32: mad.lo.s32}

@@ -840,7 +840,7 @@ features:
     support: {sm_80: 7.0}
     probe: |
       mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32 {%r0..3}, {%r4..7}, {%r8, %r9}, {%r0..3};
-    match: [mma m16n8k16]
+    match: [mma m16n8k16/m16n8k128/m16n8k256/m16n8k4]
     evidence: [ptxas]
   mma_bf16:
     description: mma.sync on bf16
@@ -1115,6 +1115,24 @@ features:
     probe: cvt.rn.bf16x2.f32 %r0, %r1, %r2;
     match: [cvt bf16.f32/bf16x2.f32/tf32.f32/f16x2.f32]
     evidence: [ptxas]
+  cvt_from_bf16:
+    description: Convert bf16 to f32
+    support: {sm_80: 7.1}
+    probe: cvt.f32.bf16 %r0, %h0;
+    match: [cvt f32.bf16]
+    evidence: [ptxas]
+  cvt_relu:
+    description: Convert with the result clamped at zero
+    support: {sm_80: 7.0}
+    probe: cvt.rn.relu.f16.f32 %h0, %r0;
+    match: [cvt relu]
+    evidence: [ptxas]
+  cvt_f16_satfinite:
+    description: Saturating conversion to f16
+    support: {sm_70: 8.1}
+    probe: cvt.rn.satfinite.f16.f32 %h0, %r0;
+    match: [cvt satfinite f16.f32]
+    evidence: [ptxas]
   cvt_bf16_any:
     description: Convert between bf16 and integers, f16 or f64
     support: {sm_90: 7.8}
@@ -1376,6 +1394,20 @@ features:
     probe: clmad.lo.u64 %d0, %d1, %d2, %d3;
     match: [clmad]
     evidence: [ptxas]
+  warp_match:
+    description: Find the threads of a warp that hold the same value
+    support: {sm_70: 5.1}
+    probe: match.any.sync.b32 %r0, %r1, 0xffffffff;
+    match: [match]
+    evidence: [ptxas]
+  unsynced_warp_ops:
+    description: shfl and vote without .sync
+    support: {sm_35: 3.1}
+    instead: Use shfl.sync or vote.sync.
+    removed: {from_target: sm_70, from_ptx: 6.4}
+    probe: shfl.down.b32 %r0, %r1, 1, 31;
+    match: ["shfl/vote !sync"]
+    evidence: [ptxas]
   redux:
     description: Integer reduction across a warp
     support: {sm_80: 7.0}
@@ -1390,11 +1422,23 @@ features:
     evidence: [ptxas]
 
   # ---- Loads, stores and atomics
+  memory_ordering:
+    description: Loads, stores, atomics and fences with memory-ordering semantics
+    support: {sm_70: 5.1}
+    probe: ld.acquire.gpu.global.b32 %r0, [%d0];
+    match: [ld/st/atom/red relaxed/acquire/release/acq_rel, fence]
+    evidence: [ptxas]
+  stack_allocation:
+    description: Dynamic allocation on the stack
+    support: {sm_52: 7.3}
+    probe: stacksave.u64 %d0; alloca.u64 %d1, 16; stackrestore.u64 %d0;
+    match: [alloca/stacksave/stackrestore]
+    evidence: [ptxas]
   ld_128bit:
     description: Loads and stores of the .b128 type
     support: {sm_70: 8.3}
     probe: ld.global.b128 %q0, [%d0];
-    match: [ld/st b128]
+    match: [ld/ldu/st/mov b128]
     evidence: [ptxas]
   ld_256bit:
     description: 256-bit loads and stores
@@ -1493,6 +1537,12 @@ features:
     support: {sm_60: 5.0}
     probe: atom.global.add.f64 %d1, [%d0], %d2;
     match: [atom/red add f64]
+    evidence: [ptxas]
+  atom_f16:
+    description: Atomic add on a single f16
+    support: {sm_70: 6.3}
+    probe: atom.global.add.noftz.f16 %h0, [%d0], %h1;
+    match: [atom/red f16]
     evidence: [ptxas]
   atom_bf16:
     description: Atomic add on bf16
@@ -1956,6 +2006,12 @@ features:
     support: {sm_100: 9.5}
     probe: mov.u32 %r0, %locality_domain_id;
     match: ["%locality_domain_id/%locality_domain_supplemental_sm"]
+    evidence: [ptxas]
+  barrier_cta:
+    description: The .cta spelling of barriers
+    support: {sm_35: 7.8}
+    probe: bar.cta.sync 0;
+    match: [bar/barrier cta]
     evidence: [ptxas]
   elect:
     description: Elect one thread of a warp

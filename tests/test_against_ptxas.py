@@ -4,6 +4,7 @@ import itertools
 
 import oracles
 import pytest
+from oracles import GPUS
 
 import archroute
 from archroute import InvalidInput, NoRoute, retarget_ptx, route
@@ -23,29 +24,6 @@ INSTRUCTIONS = {
     " {r1, r2, r3, r4}, {r5, r6}, {r7, r8}, {r1, r2, r3, r4};",
     "fma": "fma.rn.f32 r1, r2, r3, r4;",
 }
-GPUS = [
-    "5.0",
-    "5.2",
-    "5.3",
-    "6.0",
-    "6.1",
-    "6.2",
-    "7.0",
-    "7.2",
-    "7.5",
-    "8.0",
-    "8.6",
-    "8.7",
-    "8.8",
-    "8.9",
-    "9.0",
-    "10.0",
-    "10.3",
-    "10.7",
-    "11.0",
-    "12.0",
-    "12.1",
-]
 
 
 @pytest.mark.parametrize("release", oracles.CI_RELEASES)

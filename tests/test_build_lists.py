@@ -41,6 +41,8 @@ def read(text, **options):
         ("\u201c8.0, 9.0a + PTX\u201d", {}, "80 90a 90a+"),
         ("Ampere;10.0f", {}, "80 86 100f 86+"),
         ("8.6(8.0)", {}, "86"),
+        ("set(CMAKE_CUDA_ARCHITECTURES 80-real 90)", {}, "80 90 90+"),
+        ('ARG TORCH_CUDA_ARCH_LIST="8.0 9.0"', {}, "80 90"),
         ("80-real;;90a;120f-virtual", {}, "80 90a 90a+ 120f+"),
         ("-DCMAKE_CUDA_ARCHITECTURES='121a-real'", {}, "121a"),
         ("all-major", {"toolkit": "12.9"}, "50 60 70 80 90 100 120 120+"),
@@ -300,3 +302,19 @@ def test_flashinfers_parser_takes_the_plan(monkeypatch):
         assert {f"sm_{major}{minor}" for major, minor in context().TARGET_CUDA_ARCHS} == set(
             found.targets
         )
+
+
+@pytest.mark.parametrize(
+    "text", ["8.0,9.0", "8.0 +PTX", "all;90", "-gencode arch=compute_90,code=sm_90,compute_90"]
+)
+def test_a_slip_that_the_real_tool_refuses_gets_a_warning(text):
+    assert any("would refuse" in warning for warning in check_arch_list(text, "9.0").warnings)
+
+
+def test_a_conversion_never_loses_the_gpu_that_was_asked_about():
+    report = check_arch_list("100f-real", "10.7", toolkit="13.0")
+    assert (report.verdict, report.formats["torch"]) == ("native", None)
+
+
+def test_the_cli_takes_a_list_that_starts_with_a_dash(cli):
+    assert cli("check", "--arch-list", "-arch=sm_90", "--gpu", "H100").status == 0

@@ -42,6 +42,8 @@ BAD = {
     "text": (lambda: b"// not PTX\nint main();", "no kind"),
     "truncated fatbin": (lambda: good()[:-9], "truncated"),
     "truncated cubin": (lambda: good("cuda13.0_sm_90.cubin")[:900], "truncated"),
+    "cubin without its end": (lambda: good("cuda13.0_sm_90.cubin")[:-100], "truncated"),
+    "text bomb": (lambda: zipped({"a": good("ptx9.0_sm_90.ptx") + b"//\n" * 10**7}), "limit"),
     "truncated PTX": (lambda: good("ptx9.0_sm_90.ptx")[:-9], "truncated"),
     "truncated wheel": (lambda: zipped({"a": good()})[:-30], "truncated"),
     "truncated library": (lambda: archived(good())[:-30], "truncated"),
@@ -160,3 +162,8 @@ def test_any_damage_gives_a_report_or_invalid_input(seeds, which, edits, cut):
     with contextlib.suppress(InvalidInput):
         report = check(folder / "damaged", "H100", driver="12.8")
         assert report.problems or report.verdict in ("native", "jit", "no_device_code")
+
+
+def test_a_folder_that_is_not_followed_is_named(tmp_path):
+    (tmp_path / "lib").symlink_to(loadable.file("sass90.fatbin").parent)
+    assert "lib links to a folder" in check(tmp_path, "H100").warnings[0]

@@ -34,6 +34,8 @@ def lint(tmp_path):
         ("8.7", "sm_100", "ld.global.v4.b64 {d1, d2, d3, d4}, [d0];", 7, ".version 8.8"),
         ("8.7", "sm_121a", "", 2, ".version 8.8"),
         ("8.9", "sm_90", "", 1, ".version 8.8"),
+        ("6.4", "sm_75", "shfl.down.b32 r1, r2, 1, 31;", 7, "shfl.sync"),
+        ("7.8", "sm_75", "cvt.f32.bf16 r1, h1;", 7, "8.0"),
         ("8.0", "sm_80", "mov.u32 r1, %clusterid.x;", 7, "9.0"),
     ],
 )
@@ -59,6 +61,7 @@ def test_the_cures_work(lint):
         lambda text: text.replace("\n", "\r\n"),
         lambda text: text.encode("utf-8-sig"),
         lambda text: text.encode("utf-16"),
+        lambda text: text.replace("[out];\n", '[out]; #line 1 "a.cu"\n'),
         lambda text: "/*" + " licence" * 5000 + "*/" + text,
         lambda text: text.replace("\n", " // caf\xe9 wgmma.fence; {\n").encode("latin-1"),
         lambda text: text.replace("mma.sync", "/* tcgen05.alloc; */ again: @!p0 mma.sync"),
@@ -184,3 +187,9 @@ def test_tritons_own_ptx_raises_no_alarm(lint):
     for case, compiled in zip(cases, oracles.triton("compile_fully", cases), strict=True):
         report = lint(compiled["ptx"], case["capability"])
         assert (report.verdict, report.problems) == ("jit", ()), case
+
+
+def test_old_ptx_may_use_what_was_later_removed(lint):
+    text = '# 1 "a.cu"\n' + oracles.module("6.3", "sm_75", "shfl.down.b32 r1, r2, 1, 31;")
+    assert oracles.assemble("13.5", text, "-arch", "sm_75")[0]
+    assert lint(text, "7.5").verdict == "jit"

@@ -251,3 +251,13 @@ def test_the_limits_are_those_of_a_real_h200():
         k: v for k, v in H200["attributes"].items() if k not in ("sm_count", "cluster_launch")
     }
     assert recorded.items() <= dict(archroute.architecture("H200").limits).items()
+
+
+def test_each_warning_names_the_real_cause(detect, on_path):
+    hidden = detect(init="!9", cuda=[], env={"CUDA_VISIBLE_DEVICES": ""})
+    assert "CUDA_VISIBLE_DEVICES" in hidden["warnings"][-1]
+    assert "cuda:0" not in str(detect([HOPPER | {"cc": "!3"}])["warnings"])
+    assert "PCI_BUS_ID" not in str(detect([RTX_5090 | {"handle": "!15"}, HOPPER])["warnings"])
+    on_path("13.0")
+    (toolchain,) = detect([HOPPER], env={"ARCHROUTE_PTXAS": "/gone"})["toolchains"]
+    assert (toolchain["used"], "ARCHROUTE_PTXAS" in toolchain["reason"]) == (False, True)

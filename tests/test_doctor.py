@@ -9,8 +9,11 @@ GENERAL = "sass75_sass80_sass90_sass100.fatbin"
 
 @pytest.fixture
 def doctor(cli, tmp_path, monkeypatch):
-    def install(name, fatbins, requires="", module=True):
-        files = {f"{name}/lib.so": b"".join(loadable.file(each).read_bytes() for each in fatbins)}
+    def install(name, fatbins, requires="", module=True, **more):
+        files = {
+            f"{name}/{library}.so": b"".join(loadable.file(each).read_bytes() for each in held)
+            for library, held in {"lib": fatbins, **more}.items()
+        }
         files[f"{name}/{'api' if module else '__init__'}.py"] = b"raise SystemExit('imported')"
         info = f"{name}-1.0.dist-info"
         files[f"{info}/METADATA"] = (
@@ -38,6 +41,7 @@ def doctor(cli, tmp_path, monkeypatch):
         (["sass90a.fatbin", "sass100a.fatbin"], "B200", "13.0", []),
         ([GENERAL] * 3 + ["sass120a.fatbin"], "RTX 5090", "13.0", ["package"]),
         ([GENERAL] * 20 + ["sass75_sass80_ptx80.fatbin"], "RTX 5090", "13.0", ["package"]),
+        (["sass80_sass86.fatbin"] * 50 + [GENERAL], "H100", "13.0", ["package"]),
         ([GENERAL], "H100", "12.8", ["driver"]),
         (["sass80_ptx80@9.1.fatbin"], "H100", "13.0", ["driver"]),
         ([GENERAL], "V100", "13.0", ["gpu"]),
@@ -94,3 +98,16 @@ def test_tritons_ptxas_is_at_fault_until_it_is_replaced(doctor, on_path, monkeyp
 def test_without_a_gpu_it_asks_for_one(doctor, monkeypatch):
     monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
     assert doctor().status == 1
+
+
+@pytest.mark.parametrize(("other", "status"), [("bundled", 1), ("lib128", 0)])
+def test_only_another_build_of_a_library_makes_up_for_it(doctor, other, status):
+    doctor.install("vision", [GENERAL], **{other: ["sass90_sass120.fatbin"] * 3})
+    assert doctor("--gpu", "RTX 5090").status == status
+
+
+def test_an_editable_install_is_read_where_it_lies(doctor, tmp_path):
+    doctor.install("mine", ["sass80_sass86.fatbin"], module=False)
+    (tmp_path / "mine-1.0.dist-info/RECORD").write_text("")
+    (tmp_path / "mine-1.0.dist-info/direct_url.json").write_text('{"dir_info": {"editable": true}}')
+    assert doctor("--gpu", "H100", "--json").json()["at_fault"] == ["package"]

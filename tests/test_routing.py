@@ -188,7 +188,9 @@ def test_supports():
     assert not supports("sm_121a", "mma_block_scale", toolkit="12.8")
 
 
-@pytest.mark.parametrize("target", ["GB10", (12, 0), "12.0", 120])
+@pytest.mark.parametrize(
+    "target", ["GB10", (12, 0), "12.0", 120, "SM 12.0", "compute capability 120"]
+)
 def test_supports_refuses_a_gpu(target):
     with pytest.raises(InvalidInput, match=r"route\(gpu\)\.features"):
         supports(target, "tma")
@@ -262,29 +264,7 @@ print("dataclasses" in sys.modules)"""
     assert oracles.succeed(sys.executable, "-c", code).split() == ["archroute", "False"]
 
 
-GPUS = [
-    "5.0",
-    "5.3",
-    "6.1",
-    "7.0",
-    "7.2",
-    "7.5",
-    "8.0",
-    "8.6",
-    "8.7",
-    "8.8",
-    "8.9",
-    "9.0",
-    "10.0",
-    "10.3",
-    "10.7",
-    "10.9",
-    "11.0",
-    "12.0",
-    "12.1",
-    "12.5",
-    "13.0",
-]
+GPUS = [*oracles.GPUS, "10.9", "12.5", "13.0"]
 RELEASES = ["11.8", "12.0", "12.4", "12.6", "12.8", "12.9", "13.0", "13.3", "13.5"]
 
 
@@ -319,3 +299,11 @@ def test_a_route_always_runs_on_its_gpu(gpu, **options):
     assert found.warnings or not found.degraded
     if options["driver"] and found.output == "cubin":
         assert int(float(options["toolkit"])) <= int(float(options["driver"]))
+
+
+def test_a_remedy_is_one_that_works():
+    assert "580" in route("10.7", toolkit="12.9", driver="12.9").warnings[0]
+    thor = route("Thor", toolkit="13.0", driver="12.9", output="ptx")
+    assert "To restore sm_110a, use a driver for CUDA 13.0" in thor.warnings[0]
+    with pytest.raises(NoRoute, match="no GPU has all"):
+        route("B200", require=["wgmma", "tensor_memory"])

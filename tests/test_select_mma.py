@@ -96,6 +96,7 @@ def test_sizes_that_triton_and_gluon_measured(gpu, a, b, tile, options, smem_byt
         ("9.0", "e4m3", (32, 64, 64), False, "emulated"),
         ("9.0", "int4", (64, 64, 64), False, "emulated"),
         ("9.0", "nvfp4", (128, 128, 64), False, "widened to bf16"),
+        ("7.5", "nvfp4", (128, 128, 64), False, "widened to f16"),
         ("9.0", "f16", (100, 100, 30), False, "100 rows"),
     ],
 )

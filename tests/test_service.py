@@ -34,7 +34,7 @@ def test_the_same_json_as_the_library(client, cli):
         client.get("/v1/route?gpu=GB10&toolkit=12.9&require=tma&require=cvt_fp4&driver=").json()
         == expected
     )
-    question = {"gpu": [12, 1], "toolkit": "12.9", "require": ["tma", "cvt_fp4"]}
+    question = {"gpu": [12, 1], "driver": "", "toolkit": "12.9", "require": ["tma", "cvt_fp4"]}
     assert client.post("/v1/route", json=question).json() == expected
     assert client.get("/v1/route?gpu=GB10").json() == archroute.route("GB10").to_dict()
     assert (

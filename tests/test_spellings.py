@@ -47,6 +47,7 @@ def test_every_spelling_of_a_gpu_gives_the_same_route(name):
     ("name", "expected"),
     [
         *[("sm_100", "10.0"), ("sm_90a", "9.0"), (8.6, "8.6"), ("5090", "12.0"), (5090, "12.0")],
+        ("RTX 6000 Pro", "12.0"),
         *[("rtx5090", "12.0"), ("A10", "8.6"), ("A100", "8.0"), ("A1000", "8.6"), ("T1000", "7.5")],
         *[
             ("L4", "8.9"),
@@ -86,6 +87,7 @@ def test_every_name_that_nvidias_tools_print():
     [
         ("RTX 6000", r"Quadro RTX 6000 \(7.5\).*Ada.*12\.0"),
         ("RTX 4500", "ambiguous"),
+        ("970", "GTX 970, or 97.0"),
         ("Blackwell", r"10\.0.*12\.1"),
         ("RTX 5099", "RTX 5090"),
         ("NVIDIA Graphics Device", "placeholder"),

@@ -128,3 +128,13 @@ def test_pruning_keeps_the_nearest_miss_and_explains_unknown_names():
         )
         == configs[:1]
     )
+
+
+def test_no_ptxas_is_offered_to_a_triton_that_cannot_use_it(on_path):
+    on_path("13.5")
+    variables = {"TRITON_PTXAS_BLACKWELL_PATH": oracles.ptxas("13.5")}
+    case = [{"capability": 107, "tile": (64, 16, 16)}]
+    assert oracles.ask_triton("3.6.0", "compile_fully", case, variables).returncode != 0
+    done = oracles.run(sys.executable, "-m", "archroute", "env", "10.7", env=with_triton("3.6.0"))
+    assert (done.returncode, done.stdout) == (1, "")
+    assert "triton>=" in done.stderr

@@ -32,3 +32,4 @@ class Contents:
     opaque: int = 0  # fatbins with only intermediate code, such as LTO IR
     module: PtxModule | None = None  # where the file is PTX text
     error: str | None = None
+    unfollowed: bool = False  # a link to a folder elsewhere

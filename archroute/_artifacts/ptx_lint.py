@@ -66,13 +66,22 @@ def _header_faults(loader: Loader, module: PtxModule) -> Iterator[tuple[int, str
         yield module.target_line, f"There is no target {target}.", f"Use {either(own)}."
 
 
+def _predates_removal(db: Database, name: str, version: Version) -> bool:
+    removed = db.features[name]["removed"]
+    return bool(removed) and version < Version.of(removed["from_ptx"])
+
+
 def _fault(
     loader: Loader, module: PtxModule, use: Use, offered: Mapping[str, Version]
 ) -> tuple[str, str] | None:
     db = loader.db
-    missing = [name for name in use.features if name not in offered]
+    missing = [
+        name
+        for name in use.features
+        if name not in offered and not _predates_removal(db, name, module.version)
+    ]
     if not missing:
-        needed = max(offered[name] for name in use.features)
+        needed = max(offered.get(name, module.version) for name in use.features)
         if needed <= module.version:
             return None
         return (

@@ -16,6 +16,7 @@ from archroute._model.target import Target
 from archroute._model.version import Version
 
 _OPENING_BYTES = MIB  # the comments before `.version`
+_TOKENS_IN_A_RECORD = 8
 _LONGEST_OPERANDS = 4096
 _MOST_LINES_KEPT = 1000  # for one spelling of an instruction
 _MOST_SPELLINGS = 20_000
@@ -50,7 +51,7 @@ def _decode(raw: bytes) -> str:
 def may_be_ptx(head: bytes) -> bool:
     """Whether `.version` is the first word, or the head holds nothing but comments."""
     text = _decode(head).lstrip()
-    if not text.startswith((".", "/")) and text:
+    if not text.startswith((".", "/", "#")) and text:
         return False
     code = blank_comments(text).lstrip()
     return code.startswith(".version") or ".version".startswith(code) or code == "/"
@@ -58,11 +59,14 @@ def may_be_ptx(head: bytes) -> bool:
 
 def read_ptx(db: Database, window: Window, budget: Budget) -> PtxModule | None:
     opening = blank_comments(_decode(window.peek(0, _OPENING_BYTES))).lstrip()
-    if not re.match(r"\.version\s", opening):
+    if not re.match(r"\.version\s+\d", opening):
         return None
     if window.size > (most := budget.limits.ptx_bytes):
         raise Unreadable(f"it passes the limit of {most // MIB} MiB for PTX text")
-    code = blank_comments(_decode(window.peek(0, window.size)))
+    budget.parse(window.size)
+    text = _decode(window.peek(0, window.size))
+    budget.count(sum(map(text.count, (";", "//", "/*", '"', "#", "{"))) // _TOKENS_IN_A_RECORD)
+    code = blank_comments(text)
     version, target = VERSION.search(code), TARGET.search(code)
     if not version or not target:
         raise Unreadable(f"its {'.target' if version else '.version'} is missing or malformed")

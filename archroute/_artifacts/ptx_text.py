@@ -8,7 +8,7 @@ from typing import AnyStr
 from archroute._errors import InvalidInput
 from archroute._routing.router import Route
 
-_IGNORED = re.compile(r'//[^\r\n]*|/\*.*?(?:\*/|\Z)|"[^"\n]*"?', re.DOTALL)
+_IGNORED = re.compile(r'(?://|#)[^\r\n]*|/\*.*?(?:\*/|\Z)|"[^"\n]*"?', re.DOTALL)
 _NOT_A_LINE_END = re.compile(r"[^\r\n]")
 VERSION = re.compile(r"\.(?<![\w.$%]\.)version\s+(\d{1,3}\.\d{1,3})\b", re.ASCII)
 TARGET = re.compile(
@@ -17,7 +17,7 @@ TARGET = re.compile(
 
 
 def blank_comments(text: str) -> str:
-    """The text with comments and strings turned to spaces, so that every offset still holds."""
+    """The text with comments, `#line` marks and strings as spaces, so that offsets still hold."""
     return _IGNORED.sub(_blank, text)
 
 

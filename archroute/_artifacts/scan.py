@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import stat
 from collections.abc import Iterator
+from pathlib import Path
 
 from archroute._artifacts import archives, fatbin, sections
 from archroute._artifacts.cubin import read_cubin
@@ -80,6 +81,9 @@ class Scanner:
             for entry in entries:
                 if entry.is_dir(follow_symlinks=False):
                     pending.append((entry.path, depth + 1))
+                elif os.path.isdir(entry.path):
+                    if not Path(entry.path).resolve().is_relative_to(Path(top).resolve()):
+                        yield Contents(entry.path, unfollowed=True)
                 elif (real := os.path.realpath(entry.path)) not in seen:  # libx.so -> libx.so.1
                     seen.add(real)
                     yield from self.found(entry.path)

@@ -17,7 +17,7 @@ CUDA_MACHINE = 190
 _NO_BITS = 8
 _ESCAPED_INDEX = 0xFFFF
 # By ELF class: the header from e_machine on, and the start of a section header.
-_LAYOUTS = {1: ("HI8xII6xHHH", "II8xIII"), 2: ("HI16xQI6xHHH", "II16xQQI")}
+_LAYOUTS = {1: ("HI4xIII2xHHHHH", "II8xIII"), 2: ("HI8xQQI2xHHHHH", "II16xQQI")}
 _BYTE_ORDERS = {1: "<", 2: ">"}
 _LONGEST_NAME = 32
 
@@ -28,8 +28,11 @@ class Elf(NamedTuple):
     section_layout: str
     machine: int
     version: int
+    segments_offset: int
     table_offset: int
     flags: int
+    segment_size: int
+    segments: int
     entry_size: int
     sections: int
     names_index: int
@@ -41,7 +44,10 @@ def read_elf(window: Window) -> Elf:
     if not identity.startswith(ELF_MAGIC) or not layouts or not order:
         raise Unreadable("its ELF header is corrupt")
     header = window.fields(order + layouts[0], 18, "the ELF header")
-    return Elf(window, identity[8], order + layouts[1], *header)
+    elf = Elf(window, identity[8], order + layouts[1], *header)
+    if elf.segments:  # in a cubin this table comes last, so it is the first to be cut off
+        window.part(elf.segments_offset, elf.segments * elf.segment_size, "the segment table")
+    return elf
 
 
 def elf_sections(

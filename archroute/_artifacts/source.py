@@ -21,6 +21,8 @@ class Limits(NamedTuple):
     free_bytes: int = 256 * MIB  # ...beyond this many
     image_bytes: int = 1 * GIB  # one decompressed cubin
     ptx_bytes: int = 256 * MIB
+    text_expansion: int = 50  # as `expansion` and `free_bytes`, for PTX text
+    free_text_bytes: int = 8 * MIB
     records: int = 1_000_000  # archive members, sections and fatbin entries in one file
     nesting: int = 4
     folder_depth: int = 64
@@ -33,6 +35,7 @@ class Budget:
         self.limits = limits
         self._allowed = min(limits.unpacked_bytes, limits.free_bytes + limits.expansion * size)
         self._unpacked = self._records = 0
+        self._text_left = limits.free_text_bytes + limits.text_expansion * size
         self.spent = False
 
     def _refuse(self, reason: str) -> NoReturn:
@@ -50,10 +53,18 @@ class Budget:
                 f"it unpacks to more than {self._allowed // MIB:,} MiB, the limit for its size"
             )
 
+    def parse(self, size: int) -> None:
+        """Text is far slower to read than binaries are, so an archive may unpack to less of it."""
+        self._text_left -= size
+        if self._text_left < 0:
+            self._refuse("it unpacks to more PTX text than the limit for its size")
+
     def count(self, records: int = 1) -> None:
         self._records += records
         if self._records > self.limits.records:
-            self._refuse(f"it passes the limit of {self.limits.records:,} members and entries")
+            self._refuse(
+                f"it passes the limit of {self.limits.records:,} members, entries or statements"
+            )
 
 
 class Window(NamedTuple):

@@ -38,7 +38,9 @@ def overall(counts: Counter[str]) -> str:
 def judge(loader: Loader, path: str | None, found: Sequence[Contents]) -> Report:
     files, problems = [], []
     total: Counter[str] = Counter()
-    for contents in sorted(found, key=lambda each: each.path):
+    for contents in sorted(
+        (each for each in found if not each.unfollowed), key=lambda each: each.path
+    ):
         counts, own = _judge_file(loader, contents)
         total += counts
         problems += own
@@ -122,6 +124,8 @@ def _warnings(loader: Loader, found: Sequence[Contents], total: Counter[str]) ->
         warnings.append("No driver was given, so one new enough for the PTX is assumed.")
     for contents in found:
         module = contents.module
+        if contents.unfollowed:
+            warnings.append(f"{contents.path} links to a folder elsewhere; name it to check it.")
         if contents.fatbins and not contents.fatbins - contents.stubs:
             warnings.append(
                 f"{contents.path} shows only the linker's empty cubin. Any kernels that it has are "

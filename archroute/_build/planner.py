@@ -36,7 +36,7 @@ def fewest_targets(
     for gpu in gpus:
         question = Question(gpu, toolkit, require=require)
         route = find_route(db, question)
-        built.warnings += [text for text in route.warnings if text not in toolkit.warnings]
+        built.warnings += [f"On its own, GPU {gpu} would get this: {text}" for text in route.warnings if text not in toolkit.warnings]
         if route.output == PTX:
             built.ptx.append(Target.of(route.target))
             continue

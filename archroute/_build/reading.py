@@ -26,7 +26,10 @@ _VARIABLES = {
     "cudaarchs": CMAKE,
     "flashinfer_cuda_arch_list": FLASHINFER,
 }
-_ASSIGNMENT = re.compile(rf"(?:export |set |env |-d ?)?({'|'.join(_VARIABLES)})(?::\w+)? ?=(.*)")
+# As a shell, a Dockerfile or CMake sets the variable.
+_ASSIGNMENT = re.compile(
+    rf"(?:export |set ?\( ?|set |env |arg |-d ?)?({'|'.join(_VARIABLES)})(?::\w+)?(?: ?=| )(.*)"
+)
 _DOTTED = r"[1-9][0-9]?\.[0-9][af]?"
 _UNDOTTED = r"[1-9][0-9]{1,2}[af]?"
 _NVCC_OPTIONS = {"generate-code": "gencode", "gpu-architecture": "arch", "gpu-code": "code"}
@@ -59,6 +62,8 @@ def read_list(db: Database, text: object, format: object, toolkit: Toolkit) -> B
     name = None if format is None else format_name(format)
     if assigned := _ASSIGNMENT.fullmatch(body):
         name, body = name or _VARIABLES[assigned[1]], assigned[2]
+        body = body.removesuffix(")") if "(" in assigned[0][: assigned.start(1)] else body
+    quoted = '"' in body
     body = tidy(re.sub(r"\\?[\"']", "", body))
     reader = _Reader(db, toolkit, BuildList(name or _guess(body)))
     reader.read(body)
@@ -68,8 +73,22 @@ def read_list(db: Database, text: object, format: object, toolkit: Toolkit) -> B
             f"The build list {quote(text)} names no target.",
             f"Give one such as '{_EXAMPLES[found.format]}'.",
         )
+    if slip := _slip(found.format, body, quoted):
+        found.warnings.append(f"The real {found.format} build would refuse {slip} in this list.")
     found.cubins, found.ptx = list(dict.fromkeys(found.cubins)), list(dict.fromkeys(found.ptx))
     return found
+
+
+def _slip(format: str, body: str, quoted: bool) -> str | None:
+    """Punctuation that is clear enough to read here, and that the list's consumer does not take."""
+    if format == NVCC:
+        bare_list = not quoted and re.search(r",code=\w+,(?!arch=)\w", body)
+        return "several codes without brackets" if bare_list else None
+    if format == CMAKE and re.search(r"all(-major)?[; ]+\w|\w[; ]+all", body):
+        return "`all` beside other items"
+    slips = {",": "commas", " +": "a space before +PTX"}
+    slips |= {";": "semicolons"} if format == FLASHINFER else {}
+    return next((name for mark, name in slips.items() if mark in body), None)
 
 
 def _guess(body: str) -> str:

@@ -16,10 +16,19 @@ from archroute._errors import ArchrouteError, InvalidInput
 _INTERRUPTED, _BROKEN_PIPE = 130, 141  # as a shell reports SIGINT and SIGPIPE
 
 
+def _joined(argv: Sequence[str]) -> list[str]:
+    """argparse would take nvcc's flags after --arch-list for options of its own."""
+    words = list(argv)
+    if "--arch-list" in words[:-1]:
+        at = words.index("--arch-list")
+        words[at : at + 2] = ["=".join(words[at : at + 2])]
+    return words
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    arguments = build_parser().parse_args(argv)
+    arguments = build_parser().parse_args(_joined(sys.argv[1:] if argv is None else argv))
     try:
         status: int = importlib.import_module(f"archroute._cli.{arguments.command}").run(arguments)
         sys.stdout.flush()

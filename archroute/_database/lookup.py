@@ -38,10 +38,19 @@ def gpu(db: Database, value: object) -> Gpu:
             )
         value = f"{quote(int(value[0]))}.{quote(int(value[1]))}"
     text = word(value, "GPU", "12.1, sm_121 or GB10")
-    if target := Target.read(text):
-        return Gpu(_possible(db, db.present_name(target.capability)))
+    target = Target.read(text)
+    capability = target and db.present_name(target.capability)
+    if capability and capability in db.architectures:
+        return Gpu(capability)
     from archroute._database import products
 
+    if capability:
+        if is_number(text) and (namesakes := products.matching(db, text)):
+            raise InvalidInput(
+                f"{quote(text)} is ambiguous: a product, or compute capability {capability}.",
+                f"Write {namesakes[0].name}, or {capability}.",
+            )
+        return Gpu(_possible(db, capability))
     product = products.find(db, text)
     return Gpu(product.capability, product.tensor_cores)
 
@@ -49,10 +58,8 @@ def gpu(db: Database, value: object) -> Gpu:
 def _possible(db: Database, capability: Capability) -> Capability:
     """Refuse numbers that lie in the past and were never a GPU, such as 8.5."""
     siblings = [known for known in db.architectures if known.major == capability.major]
-    if (
-        capability in db.architectures
-        or capability > max(siblings or db.architectures)
-        or any(t.suffix == FAMILY and t.capability in siblings for t in db.targets)
+    if capability > max(siblings or db.architectures) or any(
+        t.suffix == FAMILY and t.capability in siblings for t in db.targets
     ):
         return capability
     raise InvalidInput(

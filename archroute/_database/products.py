@@ -56,6 +56,14 @@ class _Catalogue:
                 if key in (generation.name.lower().split()[0], "".join(self.words(generation.name)))
             ]
             yield [product for name, product in self.products if key in self._short_forms(name)]
+        # "RTX 6000 Pro" for "RTX PRO 6000".
+        moved = self._optional.intersection(bare)
+        key = "".join(word for word in bare if word not in moved)
+        yield [
+            product
+            for name, product in self.products
+            if moved.issubset(name) and key in self._short_forms(name)
+        ]
 
     def _short_forms(self, name: list[str]) -> Iterator[str]:
         """Every run of words that includes the model number: `rtx5090`, `5090`, `5090d`."""
@@ -70,6 +78,11 @@ class _Catalogue:
 _catalogue = lru_cache(maxsize=2)(_Catalogue)
 
 
+def matching(db: Database, text: str) -> list[Product]:
+    catalogue = _catalogue(db)
+    return next(filter(None, catalogue.readings(catalogue.words(text))), [])
+
+
 def find(db: Database, text: str) -> Product:
     catalogue = _catalogue(db)
     words = catalogue.words(text)
@@ -78,8 +91,8 @@ def find(db: Database, text: str) -> Product:
             f"{quote(text)} is a placeholder that several unreleased GPUs report.",
             f"Instead, {_BY_CAPABILITY}",
         )
-    found = next(filter(None, catalogue.readings(words)), None)
-    if found is None:
+    found = matching(db, text)
+    if not found:
         known = {"".join(name): product.name for name, product in catalogue.products}
         known |= {generation.name.lower(): generation.name for generation in catalogue.generations}
         near = [known[key] for key in near_matches("".join(words), known)]

@@ -102,11 +102,17 @@ class Caveat(Strict):
     evidence: Evidence
 
 
+class Removal(Strict):
+    from_target: TargetName
+    from_ptx: Dotted
+
+
 class Feature(Strict):
     description: Text
     instead: Text | None = None
     support: dict[TargetName, Dotted] = {}
     exceptions: list[Cells] = []
+    removed: Removal | None = None
     ungated_until: Dotted | None = None
     probe: Annotated[
         list[Text], BeforeValidator(lambda v: [v] if isinstance(v, str) else v), Field(min_length=1)
@@ -121,7 +127,7 @@ class Facts(Strict):
     sources: dict[Name, Source]
     ptx_versions: list[Dotted]
     releases: dict[Dotted, Release]
-    pipelines: dict[Name, Pipeline]
+    pipelines: Annotated[dict[Name, Pipeline], Field(min_length=1)]
     naming: Naming
     architectures: dict[Gpu, Architecture]
     features: dict[Name, Feature]
@@ -133,6 +139,9 @@ class Facts(Strict):
         for name, pipeline in self.pipelines.items():
             needed = [pipeline.feature] if pipeline.feature else []
             yield from self._missing(("pipelines", name), needed, "features")
+        *preferred, last = self.pipelines.items()
+        if last[1].feature or not all(pipeline.feature for _, pipeline in preferred):
+            yield ("pipelines", last[0]), "the last pipeline, and only that, must need no feature"
         for gpu, architecture in self.architectures.items():
             yield from self._architecture(gpu, architecture)
         targets = {name for entry in self.architectures.values() for name in entry.targets}
@@ -149,6 +158,10 @@ class Facts(Strict):
         place = ("architectures", gpu)
         if entry.formerly in self.architectures:
             yield ("architectures", entry.formerly), f"{entry.formerly} is an old name of {gpu}"
+        for other, rival in self.architectures.items():
+            if entry.formerly and other != gpu and rival.formerly == entry.formerly:
+                claimant = gpu if Capability.of(gpu) > Capability.of(other) else other
+                yield ("architectures", claimant), f"two GPUs claim the old name {entry.formerly}"
         own = {Capability.of(name) for name in (gpu, entry.formerly) if name}
         for name, target in entry.targets.items():
             here = (*place, "targets", name)
@@ -156,6 +169,12 @@ class Facts(Strict):
                 yield here, f"{name} is not a target of {gpu}"
             releases = [target.since, *target.ptx_in, *filter(None, [target.until])]
             yield from self._missing(here, releases, "releases")
+            if (first := self.releases.get(target.since)) and not first.ptxas:
+                yield here, f"release {target.since} needs its `ptxas` version to have targets"
+            if first and Version.of(target.ptx_in.get(target.since, target.ptx)) > Version.of(
+                first.ptx
+            ):
+                yield here, f"CUDA {target.since} reads PTX only up to {first.ptx}"
             if target.until and Version.of(target.until) < Version.of(target.since):
                 yield here, "`until` is earlier than `since`"
         for key, sources in entry.evidence.items():

@@ -35,6 +35,7 @@ class DotConditions(Strict):
 
 class Triton(Evidenced):
     suffix_from: Gpu
+    knows_from: dict[Gpu, Dotted]
     asynchronous: dict[Name, DotConditions]
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from archroute._artifacts.loading import Loader
 from archroute._artifacts.report import FAILS, JIT, UNSURE
 from archroute._database import lookup
-from archroute._doctor.packages import Package, failing, kernels, users
+from archroute._doctor.packages import Package, failing, kernels, oldest, users
 from archroute._errors import InvalidInput, NoRoute
 from archroute._model.record import Record
 from archroute._routing.choice import Question
@@ -124,10 +124,15 @@ def _package(package: Package, packages: Sequence[Package], loader: Loader) -> I
     for contents in package.contents:
         if contents.error:
             message = f"Cannot read {contents.path}: {contents.error}."
-            yield Finding(subject=subject, status=NOTE, message=message, remedy="Reinstall it.")
-    if not (fatbins := kernels(package)):
+            yield Finding(
+                subject=subject,
+                status=NOTE,
+                message=message,
+                remedy="Check it with `archroute check`, or reinstall it.",
+            )
+    if not (fatbins := kernels(package.contents)):
         return
-    refused = failing(fatbins, loader)
+    refused = failing(package, loader)
     if not refused:
         verdicts = [loader.load(fatbin).verdict for fatbin in fatbins.elements()]
         parts = {JIT: "through PTX", UNSURE: "without a guarantee", FAILS: "are for other GPUs"}
@@ -136,21 +141,21 @@ def _package(package: Package, packages: Sequence[Package], loader: Loader) -> I
         status = NOTE if UNSURE in verdicts else OK
         yield Finding(subject=subject, status=status, message="; ".join([message, *details]) + ".")
         return
-    with_newest_driver = failing(fatbins, Loader(loader.db, loader.gpu, None))
+    with_newest_driver = failing(package, Loader(loader.db, loader.gpu, None))
     if not with_newest_driver:
         failed = max(map(loader.load, refused), key=lambda outcome: bool(outcome.needs_driver))
         yield _fault(subject, "driver", failed.cause, failed.remedy)
         return
     failed = loader.load(with_newest_driver[0])
-    oldest = min(image.target.capability for image in with_newest_driver[0])
+    first = oldest(with_newest_driver)
     # PyTorch needs cuSPARSELt installed, and does without it on GPUs that are too old for it.
-    served = [u.name for u in users(package, packages) if not failing(kernels(u), loader)]
-    if loader.gpu < oldest and served and not package.has_modules:
-        message = f"Serves only GPU {oldest} and newer; {served[0]} has its own code for this one."
+    served = [u.name for u in users(package, packages) if not failing(u, loader)]
+    if loader.gpu < first and served and not package.has_modules:
+        message = f"Serves only GPU {first} and newer; {served[0]} has its own code for this one."
         yield Finding(subject=subject, status=NOTE, message=message)
-    elif loader.gpu < oldest:
+    elif loader.gpu < first:
         remedy = f"Install an older build of {package.name}, or use a newer GPU. {failed.remedy}"
-        yield _fault(subject, "gpu", f"It starts at GPU {oldest}. {failed.cause}", remedy)
+        yield _fault(subject, "gpu", f"It starts at GPU {first}. {failed.cause}", remedy)
     else:
         remedy = f"Upgrade or rebuild {package.name}. {failed.remedy}"
         yield _fault(subject, "package", failed.cause, remedy)

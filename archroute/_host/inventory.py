@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from archroute._host import nvml, visibility
 from archroute._host.facts import Card, Inventory, Unavailable
@@ -17,33 +17,23 @@ def visible_devices() -> str | None:
 
 
 def take() -> Inventory:
-    visible = visible_devices()
-    failure = None
+    visible, order = visible_devices(), os.environ.get("CUDA_DEVICE_ORDER")
+    nvml_failure = cuda_failure = None
     try:
         found = nvml.read()
     except Unavailable as error:
-        found, failure = Inventory(), f"NVML is unavailable ({error})"
-    cards = visibility.place(found.cards, visible, os.environ.get("CUDA_DEVICE_ORDER"))
-    found = found._replace(cards=tuple(cards))
-    notes = []
-    if not (cards and found.cuda_version and all(map(_settled, cards))):
+        found, nvml_failure = Inventory(), f"NVML is unavailable ({error})"
+    cards, cuda_version = visibility.place(found.cards, visible, order), found.cuda_version
+    if not (cards and cuda_version and all(map(_settled, cards))):
         from archroute._host import cuda_driver
 
         try:
             seen = cuda_driver.read()
+            cards, cuda_version = _combine(cards, seen.cards), cuda_version or seen.cuda_version
         except Unavailable as error:
-            notes.append(_without_driver(cards, failure, error))
-        else:
-            found = found._replace(
-                cuda_version=found.cuda_version or seen.cuda_version,
-                cards=tuple(_combine(cards, seen.cards)),
-            )
-            if failure:
-                notes.append(
-                    f"{failure}, so the CUDA driver was asked; it shows only visible GPUs."
-                )
-    if not notes or not any(card.visible is None for card in found.cards):
-        notes += _nothing_visible(found.cards, visible, explained=not cards and bool(notes))
+            cuda_failure = f"the CUDA driver cannot be asked ({error})"
+    found = found._replace(cards=tuple(cards), cuda_version=cuda_version)
+    notes = _explain(found, visible, order, nvml_failure, cuda_failure)
     return found._replace(warnings=(*found.warnings, *notes))
 
 
@@ -51,26 +41,32 @@ def _settled(card: Card) -> bool:
     return card.visible is False or (card.cuda_index is not None and card.capability is not None)
 
 
-def _without_driver(cards: Sequence[Card], failure: str | None, error: Unavailable) -> str:
-    if not cards:
-        return (
-            f"No NVIDIA GPU was found: {failure or 'NVML lists none'}, and the CUDA driver cannot "
-            f"be asked ({error}). Install the driver, or start the container with --gpus. {BY_NAME}"
+def _explain(
+    found: Inventory,
+    visible: str | None,
+    order: str | None,
+    nvml_failure: str | None,
+    cuda_failure: str | None,
+) -> Iterator[str]:
+    cards = found.cards
+    if cuda_failure and not cards:
+        yield (
+            f"No NVIDIA GPU was found: {nvml_failure or 'NVML lists none'}, and {cuda_failure}. "
+            f"Install the driver, or start the container with --gpus. {BY_NAME}"
         )
-    if all(map(_settled, cards)):
-        return f"The driver's CUDA version is unknown: it cannot be asked ({error})."
-    return (
-        f"NVML cannot tell which GPU is cuda:0, and the CUDA driver cannot be asked ({error}). "
-        "Set CUDA_DEVICE_ORDER=PCI_BUS_ID, or name a GPU by its UUID."
-    )
-
-
-def _nothing_visible(cards: Sequence[Card], visible: str | None, explained: bool) -> list[str]:
-    if any(card.visible is not False for card in cards):
-        return []
-    if visible is not None and (cards or not explained):
-        return [f"CUDA_VISIBLE_DEVICES={quote(visible)} shows no GPU. Unset it. {BY_NAME}"]
-    return [] if explained else [f"The CUDA driver sees no NVIDIA GPU. {BY_NAME}"]
+        return
+    if nvml_failure:
+        yield f"{nvml_failure}, so the CUDA driver was asked; it shows only visible GPUs."
+    if all(card.visible is False for card in cards):
+        hidden = f"CUDA_VISIBLE_DEVICES={quote(visible)} shows no GPU. Unset it."
+        yield f"{'The CUDA driver sees no NVIDIA GPU.' if visible is None else hidden} {BY_NAME}"
+    elif any(card.visible is not False and card.cuda_index is None for card in cards):
+        # A fixed order does not help once a lost or partitioned GPU may be left out of it.
+        helps = order != "PCI_BUS_ID" and not any(card.lost or card.mig_enabled for card in cards)
+        cure = "Set CUDA_DEVICE_ORDER=PCI_BUS_ID, or name" if helps else "Name"
+        yield f"NVML cannot tell which GPU is cuda:0, and {cuda_failure}. {cure} a GPU by its UUID."
+    if cuda_failure and found.cuda_version is None:
+        yield f"The driver's CUDA version is unknown: {cuda_failure}."
 
 
 def _combine(cards: Sequence[Card], seen: Sequence[Card]) -> list[Card]:

@@ -80,7 +80,8 @@ class Target(NamedTuple):
         """From a user's target. Spellings that name hardware are refused."""
         text = "" if isinstance(value, tuple | list) else word(value, "target", "sm_121a")
         target = cls.read(text)
-        if target is None or not (target.suffix or text.startswith(("sm", "compute"))):
+        prefixed = text.startswith(("sm", "compute")) and "." not in text and "cap" not in text
+        if target is None or not (target.suffix or prefixed):
             raise InvalidInput(
                 f"{quote(value)} is not a target: one GPU has several, with different features.",
                 "Give a target such as sm_121a, or ask about a GPU with route(gpu).features.",

@@ -34,12 +34,16 @@ def describe_fallback(
 
     names = [target for target in db.targets if db.present_target(target) == wanted]
     release, first = min((found[0], t) for t in names if (found := db.releases_with(t)))
-    known_here = [toolkit.targets[target] for target in names if target in toolkit.targets]
-    needed = min(known_here, default=db.toolkit(release).targets[first])
+    known_here = next((target for target in names if target in toolkit.targets), None)
+    if known_here:
+        first, release = known_here, db.releases_with(known_here)[0]
+    needed = toolkit.targets.get(first) or db.toolkit(release).targets[first]
     causes, cures = [], []
     if not known_here:
         causes.append(f"ptxas {toolkit.release} does not know {first}")
         cures.append(f"CUDA {release} or newer")
+        if driver and question.output != PTX and not driver.runs_cubins_from(release):
+            cures.append(lookup.driver_name(db, release._replace(minor=0)))
     if driver and question.output == PTX and driver.ptx < needed:
         causes.append(f"{driver} compiles PTX only up to {driver.ptx}")
         cures.append(lookup.driver_name(db, lookup.first_release_reading(db, needed)))

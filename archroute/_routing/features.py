@@ -19,6 +19,8 @@ def stated(db: Database, target: Target, release: Version) -> Mapping[str, Versi
     found = {}
     for feature, entry in db.features.items():
         versions = [ptx for base, ptx in entry["support"].items() if base in bases]
+        if entry["removed"] and entry["removed"]["from_target"] in bases:
+            versions = []
         for cells in entry["exceptions"]:
             if name in cells["targets"] and toolkit in cells["toolkits"]:
                 versions = [cells["ptx"]] if cells["ptx"] else []

@@ -119,11 +119,12 @@ def _blame_gpu(db: Database, question: Question, goal: str) -> NoRoute:
     able = [
         gpu
         for gpu in db.architectures
-        if set(missing) <= set(_features_of(db, question._replace(gpu=gpu)))
+        if set(question.require) <= set(_features_of(db, question._replace(gpu=gpu)))
     ]
     return NoRoute(
         f"No route for {goal}. The GPU is at fault: no target for it has {listing(missing)}.",
-        "Write the kernel without that" + (f", or run it on {either(able)}." if able else "."),
+        "Write the kernel without that"
+        + (f", or run it on {either(able)}." if able else "; no GPU has all of it."),
     )
 
 

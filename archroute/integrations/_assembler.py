@@ -52,7 +52,17 @@ class TritonNeeds:
         newest = self.triton and self.triton.newest_cuda_major
         return "is too new for this Triton" if newest and toolkit.release.major > newest else None
 
+    def _require_new_enough(self) -> None:
+        first = snapshot.table("ecosystem")["triton"]["knows_from"].get(str(self.gpu))
+        version = self.triton and Version.read(".".join(self.triton.version.split(".")[:2]))
+        if first and version and version < Version.of(first):
+            raise NoRoute(
+                f"Triton {version} cannot compile for GPU {self.gpu} with any ptxas.",
+                f"Upgrade it: pip install 'triton>={first}'",
+            )
+
     def environment(self) -> Environment:
+        self._require_new_enough()
         current = self.current()
         if self.triton is None:
             state = "Triton is not installed in this Python"

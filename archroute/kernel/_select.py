@@ -178,6 +178,8 @@ def _choice_reasons(found: Route, matmul: Matmul, chosen: Instruction) -> Iterat
     if chosen.operands != matmul:
         scaled = ", with the scales applied" * bool(matmul.scaling)
         yield f"No native instruction fits: operands are widened to {chosen.operands.a}{scaled}."
+        if matmul.scaling and chosen.operands.a == "f16":
+            yield "f16 has less range than the scales, so apply large ones to the sums instead."
     yield "{} at {}x{}x{} is the best that {} has for this tile.".format(
         chosen.text, *chosen.shape, found.target
     )

@@ -23,6 +23,8 @@ ROOT = Path(__file__).parents[2]
 SYSTEM_PATH = os.environ["PATH"]  # the tests' own PATH is emptied of ptxas
 CI_RELEASES = ["12.6", "12.8", "12.9", "13.0", "13.5"]
 SHIPPED = Database(snapshot.load("targets"))
+GPUS = """5.0 5.2 5.3 6.0 6.1 6.2 7.0 7.2 7.5 8.0 8.6 8.7 8.8 8.9 9.0 10.0 10.3 10.7 11.0
+12.0 12.1""".split()
 NEWEST_TRITON = "3.9.0"
 CUDA_TOOLS = [
     "nvidia-cuda-nvcc==13.5.37",
