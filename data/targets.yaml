@@ -1975,7 +1975,9 @@ features:
     description: Proxy fences that order reads alone, or only acquire or release aliases
     support: {sm_90: 9.4}
     probe: fence.proxy.alias.acquire.sys;
-    match: ["fence.proxy alias acquire/release !fabric::* !*::fabric", "fence.proxy sync_restrict::shared::cluster::read"]
+    match: [
+      "fence.proxy alias acquire/release !fabric::* !*::fabric",
+      "fence.proxy sync_restrict::shared::cluster::read"]
     evidence: [ptxas]
   fence_fabric:
     description: Fences between the generic and fabric proxies

@@ -1,4 +1,4 @@
-"""Helpers for Triton. They work on any installed version, and do not import it."""
+"""Helpers for Triton. They read the installed version's files, and do not import it."""
 
 from __future__ import annotations
 
