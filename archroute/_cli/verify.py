@@ -67,9 +67,8 @@ def _assemblers(session: Session, arguments: argparse.Namespace) -> list[str]:
                 toolkits.append(machine.assembler(fetch.ptxas(db, release)))
                 advance()
     if not toolkits:
-        found, warnings = machine.toolchains()
-        output.warn(warnings)
-        toolkits = [*filter(None, [machine.pinned()]), *(one.toolkit for one in found)]
+        output.warn(machine.toolchains()[1])
+        toolkits = machine.assemblers()
     if not toolkits:
         raise InvalidInput(
             "There is no ptxas on this host to verify against.",

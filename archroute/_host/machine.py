@@ -114,6 +114,10 @@ class Machine:
                 f"{search.PTXAS_VARIABLE} is wrong: {error.message}", f"{error.remedy} Or unset it."
             ) from None
 
+    def assemblers(self) -> list[Toolkit]:
+        """Every working ptxas, in order of preference: the pinned one, then the newest."""
+        return [*filter(None, [self.pinned()]), *(one.toolkit for one in self.toolchains()[0])]
+
     def toolchains(self) -> tuple[list[Found], list[str]]:
         """Every working ptxas, newest first, and a warning for each broken one."""
         if self._found is None:

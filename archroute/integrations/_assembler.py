@@ -73,11 +73,7 @@ class TritonNeeds:
             state += self.flaw(current) or f"builds {self.target}"
             if not self.flaw(current):
                 return self._result(current, (), f"{state}. Nothing needs setting.")
-        machine = self.session.machine
-        local = [
-            *filter(None, [machine.pinned()]),
-            *(one.toolkit for one in machine.toolchains()[0]),
-        ]
+        local = self.session.machine.assemblers()
         better = next((toolkit for toolkit in local if not self.flaw(toolkit)), None)
         if better is None:
             raise NoRoute(
