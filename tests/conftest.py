@@ -2,15 +2,13 @@ import contextlib
 import io
 import json
 import os
-import socket
-import subprocess
-import sys
-import time
 from pathlib import Path
 from types import SimpleNamespace
 
 import oracles
 import pytest
+import serving
+import stand_in
 from hypothesis import HealthCheck, settings
 
 import archroute
@@ -81,26 +79,7 @@ def overlay(monkeypatch, tmp_path):
 
 @pytest.fixture(scope="session")
 def serve():
-    """Starts the real service on a loopback port."""
-
-    @contextlib.contextmanager
-    def started(*options, env=None, command=(sys.executable, "-m", "archroute", "serve"), cwd=None):
-        with socket.create_server(("127.0.0.1", 0)) as spare:
-            port = spare.getsockname()[1]
-        arguments = [*map(str, command), *options, "--port", str(port)]
-        process = subprocess.Popen(arguments, env={**os.environ, **(env or {})}, cwd=cwd)
-        try:
-            for _ in range(600):
-                assert process.poll() is None
-                with contextlib.suppress(OSError), socket.create_connection(("127.0.0.1", port)):
-                    break
-                time.sleep(0.05)
-            yield SimpleNamespace(url=f"http://127.0.0.1:{port}", port=port, process=process)
-        finally:
-            process.terminate()
-            process.wait(30)
-
-    return started
+    return serving.started
 
 
 @pytest.fixture(scope="session")
@@ -111,12 +90,4 @@ def service(serve):
 
 @pytest.fixture(scope="session")
 def stand_ins(tmp_path_factory):
-    """A folder with a libnvidia-ml and a libcuda that the environment describes."""
-    folder = tmp_path_factory.mktemp("stand_ins")
-    for name in ("libnvidia-ml.so.1", "libcuda.so.1"):
-        source = Path(__file__).parent / "stand_in" / "nvidia.c"
-        env = {"PATH": oracles.SYSTEM_PATH}
-        oracles.succeed(
-            oracles.program("gcc"), "-shared", "-fPIC", source, "-o", folder / name, env=env
-        )
-    return folder
+    return stand_in.build(tmp_path_factory.mktemp("stand_ins"))

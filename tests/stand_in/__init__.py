@@ -1,6 +1,19 @@
 """Describing a machine to the stand-in libraries."""
 
+from pathlib import Path
+
+import oracles
+
 SYSTEM, MIG = 99, 100
+
+
+def build(folder):
+    """Fill a folder with a libnvidia-ml and a libcuda that the environment describes."""
+    for name in ("libnvidia-ml.so.1", "libcuda.so.1"):
+        source = Path(__file__).with_name("nvidia.c")
+        command = [oracles.program("gcc"), "-shared", "-fPIC", source, "-o", folder / name]
+        oracles.succeed(*command, env={"PATH": oracles.SYSTEM_PATH})
+    return folder
 
 
 def gpu(name, cc, digit, **more):
