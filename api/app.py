@@ -1,6 +1,5 @@
 """Assembling the application."""
 
-import os
 from collections.abc import Awaitable, Callable
 from pathlib import Path
 
@@ -8,15 +7,14 @@ from fastapi import FastAPI, Response
 from prometheus_client import CONTENT_TYPE_LATEST
 
 import archroute
-from archroute._cli.serve import EXPOSE_VARIABLE
-from archroute._database.database import Database
-from archroute._session import Session
+from archroute._database.database import current_database
+from archroute._questions.session import Session
 
 from . import problems, questions
 from .caching import ResponseCache
 from .limits import BodyLimit
 from .metrics import Measured, Metrics
-from .models import Health
+from .responses import Health
 
 _PAGE = {
     "/": ("index.html", "text/html"),
@@ -39,8 +37,12 @@ def _file(name: str, media_type: str) -> Callable[[], Awaitable[Response]]:
     return page
 
 
-def create_app() -> FastAPI:
-    session, metrics = Session(Database.load(), local=False), Metrics()
+def create_app_with_devices() -> FastAPI:
+    return create_app(expose_devices=True)
+
+
+def create_app(expose_devices: bool = False) -> FastAPI:
+    session, metrics = Session(current_database(), local=False), Metrics()
     # The stock documentation pages load scripts from the internet.
     app = FastAPI(
         title="archroute",
@@ -49,12 +51,13 @@ def create_app() -> FastAPI:
         docs_url=None,
         redoc_url=None,
         redirect_slashes=False,
+        generate_unique_id_function=lambda route: route.name,
     )
     problems.install(app)
     questions.add_routing(app, session)
     questions.add_facts(app, session)
     questions.add_building(app, session)
-    questions.add_devices(app, exposed=os.environ.get(EXPOSE_VARIABLE) == "1")
+    questions.add_devices(app, exposed=expose_devices)
     for path, (name, media_type) in _PAGE.items():
         app.get(path, include_in_schema=False)(_file(name, media_type))
 

@@ -7,7 +7,7 @@ import asyncio
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from archroute._artifacts.source import GIB, MIB, Limits
+from archroute._binaries.source import GIB, MIB, ScanLimits
 
 from .problems import Refusal
 
@@ -18,7 +18,7 @@ BATCH_ITEMS = 1000
 LIST_ITEMS = 200
 IDLE_SECONDS = 30
 UPLOADS_AT_ONCE = 32
-SCAN_LIMITS = Limits(unpacked_bytes=4 * GIB, image_bytes=256 * MIB, ptx_bytes=32 * MIB)
+SCAN_LIMITS = ScanLimits(unpacked_bytes=4 * GIB, image_bytes=256 * MIB, ptx_bytes=32 * MIB)
 
 
 class BodyLimit:

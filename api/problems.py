@@ -5,15 +5,16 @@ from __future__ import annotations
 import json
 from collections.abc import Mapping, Sequence
 from http import HTTPStatus
-from typing import Any
+from typing import Any, Literal
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
-from archroute import ArchrouteError, InvalidInput
+from archroute._model.errors import ArchrouteError, InvalidInput
+from archroute._model.labels import ErrorCode, RequestErrorCode
 from archroute._model.text import quote
 
 MEDIA_TYPE = "application/problem+json"
@@ -22,19 +23,21 @@ _SEE_THE_DOCUMENT = "/openapi.json lists the routes and their fields; bodies are
 
 
 class ProblemDocument(BaseModel):
-    type: str
-    title: str
-    status: int
-    detail: str
-    code: str
-    message: str
-    remedy: str
+    """An error, as RFC 9457 lays it out."""
+
+    type: str = Field(description="Always about:blank; `code` tells errors apart.")
+    title: str = Field(description="The HTTP status in words.")
+    status: int = Field(description="The HTTP status.")
+    detail: str = Field(description="The same as `message`.")
+    code: Literal[ErrorCode, RequestErrorCode] = Field(description="What kind of error it is.")
+    message: str = Field(description="The cause, for people. Its wording may change.")
+    remedy: str = Field(description="The cure.")
 
 
 class Refusal(HTTPException):
     """A problem with the request itself, not with the question in it."""
 
-    def __init__(self, status: int, code: str, message: str, remedy: str) -> None:
+    def __init__(self, status: int, code: RequestErrorCode, message: str, remedy: str) -> None:
         super().__init__(status, message)
         self.code, self.remedy = code, remedy
 

@@ -1,4 +1,4 @@
-"""The /v1 routes: parse, call the library, render."""
+"""The /v1 routes: parse, call one question, render."""
 
 import json
 from functools import cache
@@ -7,20 +7,25 @@ from typing import Annotated, Any
 from fastapi import Body, FastAPI, Path, Query, Request, Response
 from pydantic import Field, ValidationError
 
-from archroute import Architecture, ArchrouteError, Host, Plan, Report, Route
-from archroute._checking import loader_for
+from archroute._arch_lists.plan import Plan
+from archroute._model.errors import ArchrouteError
 from archroute._model.record import Record
-from archroute._planning import make_plan
-from archroute._routing import description
-from archroute._session import Session
-from archroute.kernel import MmaPlan
-from archroute.kernel._instructions import Chooser
-from archroute.kernel._matmul import read_matmul
-from archroute.kernel._select import plan_mma
+from archroute._questions.architecture import ask_architecture, ask_architectures
+from archroute._questions.detect import Host
+from archroute._questions.features import ask_features
+from archroute._questions.mma import ask_mma
+from archroute._questions.plan import ask_plan
+from archroute._questions.route import ask_route
+from archroute._questions.session import Session
+from archroute._routing.description import Architecture, Feature
+from archroute._routing.route import Route
+from archroute._verdicts.report import Report
+from archroute.kernel._select import MmaPlan
 
-from . import models, problems
+from . import problems
 from .limits import BATCH_ITEMS, UPLOAD_PATH
-from .models import list_of, model_of
+from .requests import CheckQuery, MmaRequest, PlanRequest, RouteQuery, RouteRequest
+from .responses import list_of, model_of
 from .slow_work import Devices, Uploads
 
 _BODY_ERRORS = (400, 408, 413, problems.UNPROCESSABLE)
@@ -31,7 +36,7 @@ _FILE_BODY = {
     }
 }
 # A malformed item gets its own error, and does not spoil the batch.
-_BatchItem = Annotated[models.RouteRequest | Any, Field(union_mode="left_to_right")]
+_BatchItem = Annotated[RouteRequest | Any, Field(union_mode="left_to_right")]
 _Batch = Annotated[
     list[_BatchItem], Body(max_length=BATCH_ITEMS, examples=[[{"gpu": "H100"}, {"gpu": "GB10"}]])
 ]
@@ -49,21 +54,33 @@ def _answers(example: Record, *errors: int) -> dict[str, Any]:
 
 
 def add_routing(app: FastAPI, session: Session) -> None:
-    example = session.route("GB10", "13.0")
+    def route(question: RouteQuery | RouteRequest) -> Route:
+        return ask_route(
+            session,
+            gpu=question.gpu,
+            toolkit=question.toolkit,
+            driver=question.driver,
+            require=question.require,
+            portability=question.portability,
+            output=question.output,
+            max_ptx=question.max_ptx,
+        )
+
+    example = ask_route(session, gpu="GB10", toolkit="13.0")
 
     @app.get("/v1/route", **_answers(example, problems.UNPROCESSABLE))
-    async def get_route(query: Annotated[models.RouteQuery, Query()]) -> Response:
+    async def get_route(query: Annotated[RouteQuery, Query()]) -> Response:
         """The pipeline, target and PTX version for a GPU. An empty parameter counts as left out."""
-        return _json(session.route(**dict(query)).to_dict())
+        return _json(route(query).to_dict())
 
     @app.post("/v1/route", **_answers(example, *_BODY_ERRORS))
-    async def post_route(question: models.RouteRequest) -> Response:
+    async def post_route(question: RouteRequest) -> Response:
         """The same, with the question as JSON."""
-        return _json(session.route(**dict(question)).to_dict())
+        return _json(route(question).to_dict())
 
     def answer(item: object) -> dict[str, Any]:
         try:
-            return session.route(**dict(models.RouteRequest.model_validate(item))).to_dict()
+            return route(RouteRequest.model_validate(item)).to_dict()
         except ValidationError as error:
             return problems.unanswerable(problems.invalid(error.errors()))
         except ArchrouteError as error:
@@ -80,31 +97,29 @@ def add_routing(app: FastAPI, session: Session) -> None:
 
 
 def add_facts(app: FastAPI, session: Session) -> None:
-    db = session.db
-    architectures = cache(lambda: [each.to_dict() for each in description.all_architectures(db)])
-    features = cache(lambda: [each.to_dict() for each in description.all_features(db)])
-
-    def describe(gpu: str) -> Architecture:
-        return description.architecture(db, session.gpu(gpu)[0].capability)
+    architectures = cache(lambda: [each.to_dict() for each in ask_architectures(session)])
+    features = cache(lambda: [each.to_dict() for each in ask_features(session)])
+    example = ask_architecture(session, gpu="GB10")
+    name = Path(description="A compute capability or a product.", examples=["GB10"])
 
     @app.get("/v1/architectures", response_model=list_of(model_of(Architecture)))
     def get_architectures() -> Response:
         """Every known compute capability."""
         return _json(architectures())
 
-    @app.get("/v1/architectures/{gpu}", **_answers(describe("GB10"), 404, problems.UNPROCESSABLE))
-    async def get_architecture(gpu: Annotated[str, Path(examples=["GB10"])]) -> Response:
+    @app.get("/v1/architectures/{gpu}", **_answers(example, 404, problems.UNPROCESSABLE))
+    async def get_architecture(gpu: Annotated[str, name]) -> Response:
         """One GPU's targets, limits and products, with the evidence."""
-        return _json(describe(gpu).to_dict())
+        return _json(ask_architecture(session, gpu=gpu).to_dict())
 
-    @app.get("/v1/features", response_model=list_of(model_of(description.Feature)))
+    @app.get("/v1/features", response_model=list_of(model_of(Feature)))
     def get_features() -> Response:
         """Every feature, with its lowest PTX version on each target that has it."""
         return _json(features())
 
 
 def add_building(app: FastAPI, session: Session) -> None:
-    uploads = Uploads()
+    uploads = Uploads(session)
 
     @app.post(
         UPLOAD_PATH,
@@ -112,31 +127,46 @@ def add_building(app: FastAPI, session: Session) -> None:
         responses=problems.documented(*_BODY_ERRORS, 429, 503),
         openapi_extra=_FILE_BODY,
     )
-    async def post_check(
-        query: Annotated[models.CheckQuery, Query()], request: Request
-    ) -> Response:
+    async def post_check(query: Annotated[CheckQuery, Query()], request: Request) -> Response:
         """Will the file in the body run on the GPU? It is only read."""
-        loader = loader_for(session, query.gpu, query.driver)
-        return _json((await uploads.check(request.stream(), loader)).to_dict())
+        return _json((await uploads.check(request.stream(), query.gpu, query.driver)).to_dict())
 
-    def plan(question: models.PlanRequest) -> Plan:
-        return make_plan(session, **dict(question))
+    def plan(question: PlanRequest) -> Plan:
+        return ask_plan(
+            session,
+            gpus=question.gpus,
+            toolkit=question.toolkit,
+            require=question.require,
+            forward=question.forward,
+            arch_list=question.arch_list,
+            format=question.format,
+        )
 
-    @app.post(
-        "/v1/plan", **_answers(plan(models.PlanRequest(gpus="H100,B200,GB10")), *_BODY_ERRORS)
-    )
-    def post_plan(question: models.PlanRequest) -> Response:
+    @app.post("/v1/plan", **_answers(plan(PlanRequest(gpus="H100,B200,GB10")), *_BODY_ERRORS))
+    def post_plan(question: PlanRequest) -> Response:
         """The fewest targets to build for some GPUs, or a build list in every format."""
         return _json(plan(question).to_dict())
 
-    def mma(question: models.MmaRequest) -> MmaPlan:
-        matmul = read_matmul(**question.model_dump(exclude={"gpu", "toolkit"}))
-        return plan_mma(Chooser(session.db, session.route(question.gpu, question.toolkit)), *matmul)
+    def mma(question: MmaRequest) -> MmaPlan:
+        return ask_mma(
+            session,
+            gpu=question.gpu,
+            a=question.a,
+            b=question.b,
+            tile=question.tile,
+            accumulator=question.accumulator,
+            scale=question.scale,
+            scale_block=question.scale_block,
+            stages=question.stages,
+            cta_group=question.cta_group,
+            toolkit=question.toolkit,
+            a_in_tmem=question.a_in_tmem,
+        )
 
-    example = models.MmaRequest(gpu="B200", a="nvfp4", b="nvfp4", tile=(128, 128, 256))
+    example = MmaRequest(gpu="B200", a="nvfp4", b="nvfp4", tile=(128, 128, 256))
 
     @app.post("/v1/mma", **_answers(mma(example), *_BODY_ERRORS))
-    def post_mma(question: models.MmaRequest) -> Response:
+    def post_mma(question: MmaRequest) -> Response:
         """The MMA instruction for a tile, and whether the tile fits."""
         return _json(mma(question).to_dict())
 

@@ -9,9 +9,10 @@ from collections.abc import AsyncIterator, Callable
 from concurrent.futures import Future
 from typing import TypeVar
 
-from archroute import Host, Report, detect
-from archroute._artifacts.loading import Loader
-from archroute._checking import check_path
+from archroute._questions.check import ask_check
+from archroute._questions.detect import Host, ask_detect
+from archroute._questions.session import Session, current_session
+from archroute._verdicts.report import Report
 
 from .limits import SCAN_LIMITS, UPLOADS_AT_ONCE
 from .problems import Refusal
@@ -43,7 +44,9 @@ class Devices:
         self._attempt: asyncio.Future[Host] | None = None
 
     async def host(self) -> Host:
-        self._attempt = self._attempt or asyncio.wrap_future(_in_daemon_thread(detect))
+        if self._attempt is None:
+            detection = _in_daemon_thread(lambda: ask_detect(current_session()))
+            self._attempt = asyncio.wrap_future(detection)
         await asyncio.wait([self._attempt], timeout=_DETECT_SECONDS)
         if not self._attempt.done():
             cause = f"The GPU driver gave no answer in {_DETECT_SECONDS} seconds."
@@ -54,11 +57,13 @@ class Devices:
 
 
 class Uploads:
-    def __init__(self) -> None:
+    def __init__(self, session: Session) -> None:
+        self._session = session
         self._open = 0
         self._scans = asyncio.Semaphore(_SCANS_AT_ONCE)
 
-    async def check(self, chunks: AsyncIterator[bytes], loader: Loader) -> Report:
+    async def check(self, chunks: AsyncIterator[bytes], gpu: str, driver: str | None) -> Report:
+        self._session.gpu(gpu, driver)  # a bad name is refused before the upload, not after it
         if self._open >= UPLOADS_AT_ONCE:
             cause = f"{UPLOADS_AT_ONCE} uploads are under way."
             raise Refusal(429, "busy", cause, "Try again shortly.")
@@ -69,12 +74,16 @@ class Uploads:
                     file.write(chunk)
                 file.flush()
                 async with self._scans:
-                    scan = _in_daemon_thread(
-                        lambda: check_path(file.name, [loader], "upload", SCAN_LIMITS)
-                    )
-                    return (await asyncio.wrap_future(scan))[0]
+                    scan = _in_daemon_thread(lambda: self._scan(file.name, gpu, driver))
+                    return await asyncio.wrap_future(scan)
         except OSError as error:
             cause = f"The upload cannot be stored: {error.strerror}."
             raise Refusal(503, "unavailable", cause, "Try again later.") from None
         finally:
             self._open -= 1
+
+    def _scan(self, path: str, gpu: str, driver: str | None) -> Report:
+        (report,) = ask_check(
+            self._session, path=path, gpus=[gpu], driver=driver, label="upload", limits=SCAN_LIMITS
+        )
+        return report

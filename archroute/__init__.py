@@ -4,62 +4,146 @@
 'sm_121a'
 """
 
+import sys
 from typing import TYPE_CHECKING
 
-from archroute._errors import ArchrouteError, InvalidInput, NoDevice, NoRoute
-from archroute._library import architecture, detect, refresh, route, supports
-from archroute._routing.router import Route
-from archroute._session import Device
+from ._library.routing import refresh, route
+from ._model.errors import ArchrouteError, InvalidInput, NoDevice, NoRoute
+from ._model.labels import (
+    Culprit,
+    DriverError,
+    ErrorCode,
+    EvidenceKind,
+    FindingCode,
+    MismatchKind,
+    NoticeCode,
+    Output,
+    Pipeline,
+    Portability,
+    ProblemCode,
+    Status,
+    Verdict,
+)
+from ._model.limits import Limits
+from ._model.notice import Notice
+from ._model.record import FrozenMap
+from ._questions.device import Device
+from ._questions.session import GpuName, VersionName
+from ._routing.flags import Flags
+from ._routing.route import Route
 
 __version__ = "0.1.0"
 __all__ = [
     "Architecture",
     "ArchrouteError",
+    "Culprit",
     "Device",
+    "Diagnosis",
+    "DriverError",
+    "ErrorCode",
+    "Evidence",
+    "EvidenceKind",
+    "FatbinCounts",
+    "Feature",
+    "FileReport",
+    "Finding",
+    "FindingCode",
+    "Flags",
+    "FrozenMap",
+    "GpuName",
     "Host",
+    "ImageCount",
+    "InstalledDriver",
     "InvalidInput",
+    "Limits",
+    "Mismatch",
+    "MismatchKind",
     "NoDevice",
     "NoRoute",
+    "Notice",
+    "NoticeCode",
+    "Output",
+    "Pipeline",
     "Plan",
+    "Portability",
+    "Problem",
+    "ProblemCode",
     "Report",
     "Route",
+    "Status",
+    "TargetSupport",
+    "Toolchain",
+    "ToolkitResult",
+    "Verdict",
+    "Verification",
+    "VersionName",
     "architecture",
     "check",
     "check_arch_list",
     "detect",
+    "doctor",
+    "features",
     "plan",
     "refresh",
     "retarget_ptx",
     "route",
     "supports",
+    "verify",
 ]
 
 # Loaded on first use, so that a compiler that only routes does not pay for them.
 _LAZY = {
-    "Architecture": "_routing.description",
-    "Host": "_detection",
-    "Plan": "_build.planner",
-    "Report": "_artifacts.report",
-    "check": "_checking",
-    "check_arch_list": "_checking",
-    "plan": "_planning",
-    "retarget_ptx": "_artifacts.ptx_text",
+    "_arch_lists.plan": ("Plan",),
+    "_library.building": ("check", "check_arch_list", "plan"),
+    "_library.detecting": ("detect",),
+    "_library.diagnosing": ("doctor", "verify"),
+    "_library.facts": ("architecture", "features", "supports"),
+    "_model.finding": ("Finding",),
+    "_model.problem": ("Problem",),
+    "_ptx.retarget": ("retarget_ptx",),
+    "_questions.detect": ("Host", "InstalledDriver", "Toolchain"),
+    "_questions.doctor": ("Diagnosis",),
+    "_routing.description": ("Architecture", "Evidence", "Feature", "TargetSupport"),
+    "_verdicts.report": ("FatbinCounts", "FileReport", "ImageCount", "Report"),
+    "_verify.results": ("Mismatch", "ToolkitResult", "Verification"),
 }
 
 if TYPE_CHECKING:
-    from archroute._artifacts.ptx_text import retarget_ptx
-    from archroute._artifacts.report import Report
-    from archroute._build.planner import Plan
-    from archroute._checking import check, check_arch_list
-    from archroute._detection import Host
-    from archroute._planning import plan
-    from archroute._routing.description import Architecture
+    from ._arch_lists.plan import Plan
+    from ._library.building import check, check_arch_list, plan
+    from ._library.detecting import detect
+    from ._library.diagnosing import doctor, verify
+    from ._library.facts import architecture, features, supports
+    from ._model.finding import Finding
+    from ._model.problem import Problem
+    from ._ptx.retarget import retarget_ptx
+    from ._questions.detect import Host, InstalledDriver, Toolchain
+    from ._questions.doctor import Diagnosis
+    from ._routing.description import Architecture, Evidence, Feature, TargetSupport
+    from ._verdicts.report import FatbinCounts, FileReport, ImageCount, Report
+    from ._verify.results import Mismatch, ToolkitResult, Verification
 else:
 
     def __getattr__(name):
-        if name not in _LAZY:
-            raise AttributeError(f"module 'archroute' has no attribute {name!r}")
-        return getattr(__import__(f"archroute.{_LAZY[name]}", fromlist=[name]), name)
+        for module, names in _LAZY.items():
+            if name in names:
+                found = getattr(__import__(f"{__name__}.{module}", fromlist=[name]), name)
+                globals()[name] = found
+                return found
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
     def __dir__():
         return __all__
+
+
+# A pickle names the module that its class was in. These held classes that are exported here.
+for _former in (
+    "_artifacts",
+    "_artifacts.report",
+    "_build",
+    "_build.planner",
+    "_detection",
+    "_errors",
+    "_session",
+):
+    sys.modules[f"{__name__}.{_former}"] = sys.modules[__name__]

@@ -1,4 +1,4 @@
-from archroute._cli.main import main
+from ._cli.main import main
 
 if __name__ == "__main__":
     raise SystemExit(main())

@@ -5,10 +5,10 @@ from __future__ import annotations
 import json
 import os
 
-from archroute._database import snapshot
-from archroute._database.database import Database
-from archroute._database.schema import Facts
-from archroute._routing.matrix import LEGEND, matrix
+from ._database import snapshot
+from ._database.database import Database
+from ._database.schema import Facts
+from ._routing.matrix import LEGEND, matrix
 
 
 def _row(*cells: object) -> str:
@@ -16,7 +16,8 @@ def _row(*cells: object) -> str:
 
 
 def _matrix_page(db: Database) -> str:
-    headings, rows = matrix(db, db.latest)
+    table = matrix(db, db.latest)
+    headings, rows = table.headings, table.rows
     lines = [
         "# Feature matrix",
         "",
@@ -45,15 +46,17 @@ def _matrix_page(db: Database) -> str:
 
 def generated_files() -> dict[str, str]:
     """The text that each generated file should have, by path."""
-    tables = {table: snapshot.parse(table) for table in snapshot.TABLES}
-    files = {
-        snapshot.snapshot_path(table): {"checksum": snapshot.checksum(table), "content": content}
-        for table, content in tables.items()
+    files: dict[str, object] = {
+        snapshot.snapshot_path(table): {
+            "checksum": snapshot.checksum(table),
+            "content": snapshot.parse(table),
+        }
+        for table in snapshot.TABLES
     }
     files[snapshot.snapshot_path("targets.schema")] = Facts.model_json_schema()
     texts = {path: json.dumps(value, separators=(",", ":")) + "\n" for path, value in files.items()}
     page = os.path.join(os.path.dirname(snapshot.FOLDER), "docs", "matrix.md")
-    return texts | {page: _matrix_page(Database(tables["targets"]))}
+    return texts | {page: _matrix_page(Database.load([]))}
 
 
 def main() -> None:

@@ -7,18 +7,21 @@ import sys
 import atheris
 
 with atheris.instrument_imports(include=["archroute"]):
-    from archroute._artifacts import scan, source, verdict
-    from archroute._checking import loader_for, scanner_for
-    from archroute._library import session
+    from archroute._binaries import scan, source
+    from archroute._model.errors import Unreadable
+    from archroute._questions.session import current_session
+    from archroute._verdicts.contents import scanner_for
+    from archroute._verdicts.judge import judge
 
-LOADER = loader_for(session(), "9.0", "11.8")  # an old driver, so that payloads are decompressed
-SCANNER = scanner_for([LOADER], source.Limits(free_bytes=16 << 20, image_bytes=16 << 20))
+DB = current_session().db
+GPU = current_session().gpu("9.0", "11.8")  # an old driver, so that payloads are decompressed
+SCANNER = scanner_for(DB, [GPU], source.ScanLimits(free_bytes=16 << 20, image_bytes=16 << 20))
 
 
 def read(data):
-    with contextlib.suppress(source.Unreadable, scan._Unrecognised):
+    with contextlib.suppress(Unreadable, scan._Unrecognised):
         found = SCANNER.window(source.Window(io.BytesIO(data), 0, len(data)), "input")
-        verdict.judge(LOADER, "input", found).to_dict()
+        judge(DB, GPU, "input", found).to_dict()
 
 
 if __name__ == "__main__":

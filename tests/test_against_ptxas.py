@@ -8,7 +8,8 @@ from oracles import GPUS
 
 import archroute
 from archroute import InvalidInput, NoRoute, retarget_ptx, route
-from archroute._library import session
+from archroute._database import lookup
+from archroute._database.database import current_database
 from archroute._model.target import Target
 from archroute._routing import compatibility
 from archroute._verify import probe
@@ -57,8 +58,8 @@ def test_the_ptx_rule_is_ptxas(release):
         for plain in names
         if plain[-1].isdigit()
     ]
-    db = session().db
-    driver = session().gpu("9.0", release)[1]
+    db = current_database()
+    driver = lookup.driver(db, release)
     for written, gpu in itertools.product([*names, "sm_101a", "sm_101f"], real):
         text = oracles.module("8.8" if release == "12.9" else "9.5", written)
         accepted = bool(oracles.assemble(release, text, "-arch", gpu)[0])
@@ -80,13 +81,13 @@ def test_the_cubin_rule_is_nvlinks(tmp_path):
                 oracles.cuda("nvlink"), "-arch", gpu, "in.cubin", "-o", "out.cubin", cwd=tmp_path
             )
             claimed = compatibility.cubin_links(
-                session().db, Target.of(name), Target.of(gpu).capability
+                current_database(), Target.of(name), Target.of(gpu).capability
             )
             assert claimed == (done.returncode == 0), (name, gpu, done.stderr)
 
 
 def caveats(kind):
-    features = session().db.features.items()
+    features = current_database().features.items()
     return [
         (name, each)
         for name, entry in features
@@ -99,7 +100,7 @@ def assembled_probe(feature, target):
     text = f".version 9.5\n.target {target}\n.address_size 64\n"
     return oracles.assemble(
         "13.5",
-        text + probe.kernel("k", session().db.features[feature]["probe"][0]),
+        text + probe.kernel("k", current_database().features[feature]["probe"][0]),
         "-arch",
         target,
     )

@@ -4,7 +4,7 @@ import oracles
 import pytest
 
 from archroute import check
-from archroute._library import session
+from archroute._database.database import current_database
 from archroute._verify import probe
 
 BLOCK_SCALED = (
@@ -100,7 +100,7 @@ def cccl_statements():
 
 @pytest.fixture(scope="module")
 def corpus():
-    own = [text for entry in session().db.features.values() for text in entry["probe"]]
+    own = [text for entry in current_database().features.values() for text in entry["probe"]]
     return [
         probe.kernel(f"k{n}", text)
         for n, text in enumerate(dict.fromkeys([*own, *cccl_statements()]))
@@ -157,7 +157,7 @@ def valid(corpus):
     ],
 )
 def test_the_lines_named_are_those_that_ptxas_refuses(lint, valid, version, target, monkeypatch):
-    monkeypatch.setattr("archroute._artifacts.ptx_lint._MOST_PROBLEMS", 10**6)
+    monkeypatch.setattr("archroute._ptx.lint._MOST_PROBLEMS", 10**6)
     header = f".version {version}\n.target {target}\n.address_size 64\n"
     refused = refused_by_ptxas(header, valid, target)
     named = {problem.line - 4 for problem in lint(header + "".join(valid), target).problems}

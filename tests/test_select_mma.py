@@ -7,7 +7,7 @@ import pytest
 from archroute import InvalidInput, NoRoute, route
 from archroute._model.target import Target
 from archroute._model.version import Version
-from archroute._verify.measure import Assembler
+from archroute._verify.measure import Prober
 from archroute.kernel import InstructionDescriptor, select_mma
 
 
@@ -248,7 +248,7 @@ def every_instruction(gpu, release):
 def test_every_instruction_that_it_can_return_assembles(gpu, release):
     statements = {text: with_operands(text) for text in set(every_instruction(gpu, release))}
     found = route(gpu, toolkit=release)
-    outcome = Assembler(oracles.ptxas(release), statements).assemble(
+    outcome = Prober(oracles.ptxas(release), statements).assemble(
         Target.of(found.target), Version.of(found.ptx_version), list(statements)
     )
     assert len(statements) >= 5

@@ -190,7 +190,8 @@ def test_distinct_queries_leave_memory_flat(monkeypatch):
     from archroute.api.app import create_app
 
     monkeypatch.setattr(caching, "_MOST_BYTES", 50_000)
-    monkeypatch.setattr("archroute._library._MOST_ANSWERS", 64)
+    for module in ("_library.routing", "_questions.route"):
+        monkeypatch.setattr(f"archroute.{module}.MOST_ROUTES_KEPT", 64)
     transport = httpx.ASGITransport(create_app())
 
     async def memory_after(numbers):

@@ -9,9 +9,10 @@ import yaml
 import archroute
 from archroute import route
 from archroute._database import document, snapshot
+from archroute._database.database import current_database
 from archroute._host import ptxas
 from archroute._model.target import Target
-from archroute._verify import compare
+from archroute._verify.measure import Prober
 
 
 @pytest.mark.parametrize("release", oracles.CI_RELEASES)
@@ -71,15 +72,15 @@ def test_planted_errors_of_every_kind_are_caught(cli, overlay, on_path):
 
 def test_probes_in_one_module_do_not_disturb_each_other():
     """For sm_80, ptxas 13.0 also blames lines of its own built-in routines."""
-    db = archroute._library.session().db
+    db = current_database()
     statements = {name: entry["probe"][0] for name, entry in db.features.items()}
     path = oracles.ptxas("13.0")
     target, version = Target.of("sm_80"), ptxas.newest_ptx(path)
-    together = compare.Assembler(path, statements).assemble(target, version, list(statements))
+    together = Prober(path, statements).assemble(target, version, list(statements))
     alone = {
         n
         for n in statements
-        if compare.Assembler(path, {n: statements[n]}).assemble(target, version, [n]).errors
+        if Prober(path, {n: statements[n]}).assemble(target, version, [n]).errors
     }
     assert set(together.errors) == alone
 

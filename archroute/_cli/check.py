@@ -3,96 +3,94 @@
 from __future__ import annotations
 
 import argparse
-from collections.abc import Sequence
 
-from archroute import InvalidInput
-from archroute._artifacts.loading import Loader
-from archroute._artifacts.report import FAILS, PARTIAL, ImageCount, Problem, Report
-from archroute._artifacts.verdict import judge
-from archroute._checking import check_arch_list, check_path, loader_for
-from archroute._cli import output
-from archroute._library import session
-from archroute._model.text import items
+from .._model.errors import InvalidInput
+from .._model.problem import Problem
+from .._model.text import items
+from .._questions.check import Checked, ask_check_each
+from .._questions.check_arch_list import ask_check_arch_list
+from .._questions.session import current_session
+from .._verdicts.report import ImageCount, Report
+from . import output
 
 _MOST_ROWS = 200
 
 
 def run(arguments: argparse.Namespace) -> int:
+    gpus = [str(name) for name in items(arguments.gpu, "GPUs")] or ["cuda:0"]
+    checked = _ask(arguments, gpus)
+    reports = [report for each in checked for report in each.reports]
+    refusals = [each.refusal for each in checked if each.refusal]
+    if arguments.json:
+        documents = [report.to_dict() for report in reports]
+        output.print_json(documents if len(documents) > 1 else documents[0])
+        output.warn(refusals)
+    else:
+        _print([each.reports for each in checked], gpus)
+    if refusals:
+        return output.BAD_INPUT
+    return output.NO if any(r.verdict in ("fails", "partial") for r in reports) else output.YES
+
+
+def _ask(arguments: argparse.Namespace, gpus: list[str]) -> list[Checked]:
     if bool(arguments.paths) == (arguments.arch_list is not None):
         raise InvalidInput(
             "check takes either paths or --arch-list.",
             "Try `archroute check libfoo.so --gpu H100`, or --arch-list '8.0;9.0a' in its place.",
         )
-    gpus = [str(name) for name in items(arguments.gpu, "GPUs")] or ["cuda:0"]
-    refused: list[InvalidInput] = []
+    if arguments.paths and (arguments.toolkit or arguments.format):
+        raise InvalidInput(
+            "--toolkit and --format describe a build list; a file tells its own.", "Leave them out."
+        )
+    session, driver = current_session(), arguments.driver
     if arguments.paths:
-        if arguments.toolkit or arguments.format:
-            raise InvalidInput(
-                "--toolkit and --format describe a build list; a file tells its own.",
-                "Leave them out.",
-            )
-        loaders = [loader_for(session(), gpu, arguments.driver) for gpu in gpus]
-        alone = len(arguments.paths) == 1
-        rows = [_check(path, loaders, None if alone else refused) for path in arguments.paths]
-    else:
-        options = {key: getattr(arguments, key) for key in ("toolkit", "driver", "format")}
-        rows = [[check_arch_list(arguments.arch_list, gpu, **options) for gpu in gpus]]
-    reports = [report for row in rows for report in row]
-    if arguments.json:
-        documents = [report.to_dict() for report in reports]
-        output.print_json(documents if len(documents) > 1 else documents[0])
-        output.warn(map(str, refused))
-    else:
-        _print(rows, gpus)
-    if refused:
-        return output.BAD_INPUT
-    return output.NO if any(r.verdict in (FAILS, PARTIAL) for r in reports) else output.YES
-
-
-def _check(
-    path: str, loaders: Sequence[Loader], refused: list[InvalidInput] | None
-) -> list[Report]:
-    """Among several paths, a bad one is noted in `refused` and does not hide the rest."""
-    try:
-        return check_path(path, loaders)
-    except InvalidInput as error:
-        if refused is None:
-            raise
-        refused.append(error)
-        problems = (Problem(message=error.message, remedy=error.remedy, file=path),)
-        return [
-            judge(each, path, [])._replace(verdict=FAILS, problems=problems) for each in loaders
-        ]
-
-
-def _images(images: Sequence[ImageCount]) -> str:
-    return (
-        ", ".join(f"{i.count} x {i.target}{' PTX' * (i.kind == 'ptx')}" for i in images) or "none"
-    )
+        return ask_check_each(session, paths=arguments.paths, gpus=gpus, driver=driver)
+    reports = [
+        ask_check_arch_list(
+            session,
+            text=arguments.arch_list,
+            gpu=gpu,
+            toolkit=arguments.toolkit,
+            driver=driver,
+            format=arguments.format,
+        )
+        for gpu in gpus
+    ]
+    return [Checked(reports)]
 
 
 def _print(rows: list[list[Report]], gpus: list[str]) -> None:
-    first = rows[0][0]
-    if len(rows) == len(gpus) == 1:
-        counts = ", ".join(
-            f"{count} {verdict}" for verdict, count in first.fatbins.items() if count
-        )
-        output.fields(
-            [
-                ("verdict", first.verdict),
-                ("GPU", first.gpu + (f", CUDA {first.driver} driver" if first.driver else "")),
-                ("images", _images(first.images)),
-                *([("fatbins", counts)] if first.path and counts else []),
-                *((name, text) for name, text in (first.formats or {}).items() if text),
-            ]
-        )
-    if len(rows) > 1 or len(gpus) > 1 or len(first.files) > 1:
-        print(end="\n" if len(rows) == len(gpus) == 1 else "")
-        output.table(["File", *gpus], [line for row in rows for line in _table_rows(row)])
-    for report in (report for row in rows for report in row):
+    reports = [report for row in rows for report in row]
+    table = [line for row in rows for line in _table_rows(row)]
+    if len(reports) > 1:
+        output.table(["File", *gpus], table)
+    else:
+        _print_summary(reports[0])
+        if len(reports[0].files) > 1:
+            print()
+            output.table(["File", *gpus], table)
+    for report in reports:
         title = " on ".join(filter(None, [report.path, f"GPU {report.gpu}"]))
         output.bullets(output.printable(title), (_describe(p, report) for p in report.problems))
-    output.warn(dict.fromkeys(w for row in rows for report in row for w in report.warnings))
+    output.warn(each for report in reports for each in report.notices)
+
+
+def _print_summary(report: Report) -> None:
+    rows = [
+        ("verdict", report.verdict),
+        ("GPU", f"{report.gpu}, CUDA {report.driver} driver" if report.driver else report.gpu),
+        ("images", ", ".join(map(_image, report.images)) or "none"),
+    ]
+    counts = ", ".join(f"{count} {verdict}" for verdict, count in report.fatbins.items() if count)
+    if report.path and counts:
+        rows.append(("fatbins", counts))
+    rows += [(name, text) for name, text in (report.formats or {}).items() if text]
+    output.fields(rows)
+
+
+def _image(image: ImageCount) -> str:
+    text = f"{image.count} x {image.target}"
+    return f"{text} PTX" if image.kind == "ptx" else text
 
 
 def _table_rows(row: list[Report]) -> list[list[str]]:
@@ -111,4 +109,5 @@ def _describe(problem: Problem, report: Report) -> str:
     name = (problem.file or "").removeprefix(report.path or "").lstrip("/")
     place = ", ".join(filter(None, [name, f"line {problem.line}" if problem.line else ""]))
     error = f" ({problem.driver_error})" if problem.driver_error else ""
-    return f"{place}{': ' * bool(place)}{problem.message}{error} {problem.remedy}"
+    text = f"{problem.message}{error} {problem.remedy}"
+    return f"{place}: {text}" if place else text

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import argparse
 
-from archroute import Device, detect
-from archroute._cli import output
+from .._questions.detect import ask_detect
+from .._questions.device import Device
+from .._questions.session import current_session
+from . import output
 
 
 def run(arguments: argparse.Namespace) -> int:
-    host = detect()
+    host = ask_detect(current_session())
     if arguments.json:
         output.print_json(host.to_dict())
         return output.YES
@@ -28,7 +30,7 @@ def run(arguments: argparse.Namespace) -> int:
     else:
         print("ptxas: none")
     routes = [device.route for device in host.devices if device.route]
-    output.warn(dict.fromkeys([*host.warnings, *(w for route in routes for w in route.warnings)]))
+    output.warn([*host.notices, *(each for route in routes for each in route.notices)])
     return output.YES
 
 

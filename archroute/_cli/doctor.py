@@ -4,21 +4,19 @@ from __future__ import annotations
 
 import argparse
 
-from archroute._checking import loader_for, scanner_for
-from archroute._cli import output
-from archroute._doctor import packages
-from archroute._doctor.diagnosis import FAULT, diagnose
-from archroute._library import session
+from .._questions.doctor import ask_doctor
+from .._questions.session import current_session
+from . import output
 
 
 def run(arguments: argparse.Namespace) -> int:
-    loader = loader_for(session(), arguments.gpu, arguments.driver)
-    scanner, installed, read = scanner_for([loader]), packages.distributions(), []
-    with output.progress("Reading packages", len(installed)) as advance:
-        for distribution in installed:
-            read.append(packages.read(distribution, scanner))
-            advance()
-    found = diagnose(session(), loader, read)
+    found = ask_doctor(
+        current_session(),
+        gpu=arguments.gpu,
+        driver=arguments.driver,
+        python=arguments.python,
+        progress=output.progress,
+    )
     if arguments.json:
         output.print_json(found.to_dict())
     else:
@@ -28,7 +26,7 @@ def run(arguments: argparse.Namespace) -> int:
             ((f.subject, f.status, f.message) for f in found.findings),
         )
         for culprit in found.at_fault:
-            faults = [f for f in found.findings if f.status == FAULT and f.at_fault == culprit]
+            faults = [f for f in found.findings if f.at_fault == culprit]
             fixes: dict[str | None, list[str]] = {}
             for fault in faults:
                 fixes.setdefault(fault.remedy, []).append(fault.subject)

@@ -6,12 +6,13 @@ import argparse
 import shlex
 import sys
 
-from archroute._cli import output
-from archroute.integrations.triton import environment
+from .._questions.env import ask_env
+from .._questions.session import current_session
+from . import output
 
 
 def run(arguments: argparse.Namespace) -> int:
-    found = environment(arguments.gpu, driver=arguments.driver)
+    found = ask_env(current_session(), gpu=arguments.gpu, driver=arguments.driver)
     if arguments.json:
         output.print_json(found.to_dict())
         return output.YES

@@ -9,9 +9,9 @@ import os
 import sys
 from collections.abc import Sequence
 
-from archroute._cli.output import BAD_INPUT, NO, printable
-from archroute._cli.parser import build_parser
-from archroute._errors import ArchrouteError, InvalidInput
+from .._model.errors import ArchrouteError, InvalidInput
+from .output import BAD_INPUT, NO, printable
+from .parser import build_parser
 
 _INTERRUPTED, _BROKEN_PIPE = 130, 141  # as a shell reports SIGINT and SIGPIPE
 
@@ -28,9 +28,10 @@ def _joined(argv: Sequence[str]) -> list[str]:
 def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    arguments = build_parser().parse_args(_joined(sys.argv[1:] if argv is None else argv))
+    words = _joined(sys.argv[1:] if argv is None else argv)
+    arguments = build_parser(words).parse_args(words)
     try:
-        status: int = importlib.import_module(f"archroute._cli.{arguments.command}").run(arguments)
+        status: int = importlib.import_module(f"{__package__}.{arguments.command}").run(arguments)
         sys.stdout.flush()
     except ArchrouteError as error:
         if getattr(arguments, "json", False):

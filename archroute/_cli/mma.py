@@ -4,24 +4,27 @@ from __future__ import annotations
 
 import argparse
 
-from archroute._cli import output
-from archroute.kernel import MmaPlan, select_mma
-
-_OPTIONS = (
-    "tile",
-    "accumulator",
-    "scale",
-    "scale_block",
-    "stages",
-    "cta_group",
-    "toolkit",
-    "a_in_tmem",
-)
+from .._questions.mma import ask_mma
+from .._questions.session import current_session
+from ..kernel._select import MmaPlan
+from . import output
 
 
 def run(arguments: argparse.Namespace) -> int:
-    options = {name: getattr(arguments, name) for name in _OPTIONS}
-    plan = select_mma(arguments.gpu, arguments.a, arguments.b or arguments.a, **options)
+    plan = ask_mma(
+        current_session(),
+        gpu=arguments.gpu,
+        a=arguments.a,
+        b=arguments.b or arguments.a,
+        tile=arguments.tile,
+        accumulator=arguments.accumulator,
+        scale=arguments.scale,
+        scale_block=arguments.scale_block,
+        stages=arguments.stages,
+        cta_group=arguments.cta_group,
+        toolkit=arguments.toolkit,
+        a_in_tmem=arguments.a_in_tmem,
+    )
     if arguments.json:
         output.print_json(plan.to_dict())
     else:
@@ -40,13 +43,10 @@ def _print(plan: MmaPlan) -> None:
     if plan.tmem_columns:
         parts = " + ".join(f"{columns} {use}" for use, columns in plan.tmem_parts.items())
         total = f"{plan.tmem_columns} of {output.cell(plan.tmem_limit)} columns ({parts})"
-        rows.append(
-            (
-                "tensor memory",
-                total + f", allocated as {plan.tmem_allocated}" * bool(plan.tmem_allocated),
-            )
-        )
+        if plan.tmem_allocated:
+            total += f", allocated as {plan.tmem_allocated}"
+        rows.append(("tensor memory", total))
         rows.append(("descriptors", " ".join(f"{value:#010x}" for value in plan.descriptors)))
     output.fields([*rows, ("fits", plan.fits), ("most stages", plan.max_stages)])
     output.bullets("Reasons", plan.reasons)
-    output.warn(plan.warnings)
+    output.warn(plan.notices)

@@ -7,6 +7,9 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
+from .._model.errors import ArchrouteError
+from .._model.notice import Notice
+
 YES, NO, BAD_INPUT = 0, 1, 2
 _PIPE_WIDTH = 100
 _UNWRAPPED = 10_000
@@ -21,9 +24,9 @@ def print_json(value: object) -> None:
     print(json.dumps(value, indent=2))
 
 
-def warn(warnings: Iterable[str]) -> None:
+def warn(warnings: Iterable[Notice | ArchrouteError]) -> None:
     sys.stdout.flush()
-    for warning in warnings:
+    for warning in dict.fromkeys(map(str, warnings)):
         print(printable(f"warning: {warning}"), file=sys.stderr)
 
 

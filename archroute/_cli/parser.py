@@ -3,16 +3,12 @@
 from __future__ import annotations
 
 import argparse
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
-from archroute import __version__
+from .. import __version__
+from .._model.text import either
 
-_FORMATS = "torch, cmake, nvcc or flashinfer"
-_SHARED = {
-    "--toolkit": ("V", "the assembler's CUDA release: 12.8, cu128 or latest"),
-    "--driver": ("V", "the driver: its CUDA version (13.0) or its own (580.95.05)"),
-    "--arch-list": ("TEXT", "a build list, such as '8.0;9.0a' or '90a-real;120'"),
-}
+Command = argparse.ArgumentParser
 
 
 class _Words(argparse.Action):
@@ -39,17 +35,42 @@ def _within(lowest: int, highest: int) -> Callable[[str], int]:
     return number
 
 
-def _gpu(command: argparse.ArgumentParser, default: str = "cuda:0") -> None:
+def _gpu(command: Command, default: str = "cuda:0") -> None:
     text = f"12.1, sm_121, GB10, cuda:1 or a UUID (default: {default})"
     command.add_argument("gpu", nargs="*", action=_Words, metavar="GPU", help=text)
 
 
-def _require(command: argparse.ArgumentParser) -> None:
+def _toolkit(command: Command) -> None:
+    text = "the assembler's CUDA release: 12.8, cu128 or latest"
+    command.add_argument("--toolkit", metavar="V", help=text)
+
+
+def _driver(command: Command) -> None:
+    text = "the driver: its CUDA version (13.0) or its own (580.95.05)"
+    command.add_argument("--driver", metavar="V", help=text)
+
+
+def _require(command: Command) -> None:
     text = "a feature that must be there; repeatable"
     command.add_argument("--require", action="append", default=[], metavar="F", help=text)
 
 
-def _route(command: argparse.ArgumentParser) -> None:
+def _arch_list(command: Command) -> None:
+    text = "a build list, such as '8.0;9.0a' or '90a-real;120'"
+    command.add_argument("--arch-list", metavar="TEXT", help=text)
+
+
+def _json(command: Command) -> None:
+    command.add_argument("--json", action="store_true", help="print JSON")
+
+
+def _format_names() -> str:
+    from .._arch_lists.formats import FORMATS
+
+    return either(FORMATS)
+
+
+def _route(command: Command) -> None:
     _gpu(command)
     _require(command)
     add = command.add_argument
@@ -60,41 +81,44 @@ def _route(command: argparse.ArgumentParser) -> None:
     add("--field", metavar="KEY", help="print one bare value, such as target or flags.nvcc")
 
 
-def _verify(command: argparse.ArgumentParser) -> None:
+def _show(command: Command) -> None:
+    _gpu(command, "all")
+
+
+def _verify(command: Command) -> None:
+    from .._questions.verify import MOST_JOBS
+
     add = command.add_argument
     add("--ptxas", action="append", default=[], metavar="PATH", help="default: all on this host")
-    add(
-        "--fetch",
-        nargs="*",
-        metavar="V",
-        help="download these releases (default: all) and use them",
-    )
+    add("--fetch", nargs="*", metavar="V", help="download and use these releases (default: all)")
     add("--learn", metavar="FILE", help="write what the database lacks to this overlay")
-    add(
-        "--jobs",
-        type=_within(1, 256),
-        metavar="N",
-        help="assemblers run at once (default: one a core)",
-    )
+    jobs = "assemblers run at once (default: one a core)"
+    add("--jobs", type=_within(1, MOST_JOBS), metavar="N", help=jobs)
 
 
-def _check(command: argparse.ArgumentParser) -> None:
+def _check(command: Command) -> None:
     add = command.add_argument
     add("paths", nargs="*", metavar="PATH", help="PTX, cubins, libraries, wheels or folders")
     add("--gpu", action="append", default=[], metavar="G", help="repeatable (default: cuda:0)")
-    add("--format", metavar="F", help=f"how to read --arch-list: {_FORMATS}")
+    add("--format", metavar="F", help=f"how to read --arch-list: {_format_names()}")
 
 
-def _plan(command: argparse.ArgumentParser) -> None:
+def _doctor(command: Command) -> None:
+    add = command.add_argument
+    add("--gpu", metavar="G", help="default: cuda:0")
+    add("--python", metavar="PATH", help="read this interpreter's environment, not archroute's")
+
+
+def _plan(command: Command) -> None:
     add = command.add_argument
     add("gpus", nargs="*", metavar="GPU", help="the GPUs to build for")
     _require(command)
     add("--forward", action="store_true", help="add PTX for future GPUs")
-    add("--format", metavar="F", help=f"print only this list: {_FORMATS}")
+    add("--format", metavar="F", help=f"print only this list: {_format_names()}")
     add("--from", dest="list_format", metavar="F", help="how to read --arch-list")
 
 
-def _mma(command: argparse.ArgumentParser) -> None:
+def _mma(command: Command) -> None:
     _gpu(command)
     add = command.add_argument
     add("--a", required=True, metavar="T", help="A's type: f16, e4m3, int8, mxfp8, nvfp4, ...")
@@ -108,7 +132,7 @@ def _mma(command: argparse.ArgumentParser) -> None:
     add("--a-in-tmem", action="store_true", help="keep the A operand in tensor memory")
 
 
-def _serve(command: argparse.ArgumentParser) -> None:
+def _serve(command: Command) -> None:
     add = command.add_argument
     add("--host", default="127.0.0.1", metavar="H", help="default: 127.0.0.1")
     add("--port", type=_within(0, 65535), default=8000, metavar="P", help="default: 8000")
@@ -116,7 +140,8 @@ def _serve(command: argparse.ArgumentParser) -> None:
     add("--expose-devices", action="store_true", help="answer /v1/devices on any bind")
 
 
-def build_parser() -> argparse.ArgumentParser:
+def build_parser(words: Collection[str]) -> argparse.ArgumentParser:
+    """Only a command that `words` name gets its arguments, so the others' imports are spared."""
     parser = argparse.ArgumentParser(
         prog="archroute",
         description="Route any NVIDIA GPU to its pipeline, ptxas target and PTX version.",
@@ -125,25 +150,23 @@ def build_parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"archroute {__version__}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
-    def add(name: str, summary: str, *shared: str) -> argparse.ArgumentParser:
+    def add(name: str, summary: str, *groups: Callable[[Command], None]) -> None:
         command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
-        for flag in shared:
-            command.add_argument(flag, metavar=_SHARED[flag][0], help=_SHARED[flag][1])
-        if name != "serve":
-            command.add_argument("--json", action="store_true", help="print JSON")
-        return command
+        if name in words:
+            for add_arguments in groups:
+                add_arguments(command)
 
-    add("detect", "list the local devices, driver and assemblers, with each device's route")
-    _route(add("route", "choose the pipeline, target and PTX version", "--toolkit", "--driver"))
-    _gpu(add("show", "describe one architecture, or print the feature matrix", "--toolkit"), "all")
-    _verify(add("verify", "hold the database against real assemblers"))
-    _check(add("check", "will this file or build list run on that GPU?", *_SHARED))
-    add("doctor", "check this Python environment against a GPU", "--driver").add_argument(
-        "--gpu", metavar="G", help="default: cuda:0"
-    )
-    _plan(add("plan", "the fewest targets to build for some GPUs", "--toolkit", "--arch-list"))
-    _mma(add("mma", "choose the MMA instruction, and see whether a tile fits", "--toolkit"))
-    env = add("env", "print shell exports that give Triton a ptxas that knows the GPU", "--driver")
-    _gpu(env)
-    _serve(add("serve", "run the REST service"))
+    summary = "list the local devices, driver and assemblers, with each device's route"
+    add("detect", summary, _json)
+    add("route", "choose the pipeline, target and PTX version", _toolkit, _driver, _json, _route)
+    add("show", "describe one architecture, or print the feature matrix", _toolkit, _json, _show)
+    add("verify", "hold the database against real assemblers", _json, _verify)
+    summary = "will this file or build list run on that GPU?"
+    add("check", summary, _toolkit, _driver, _arch_list, _json, _check)
+    add("doctor", "check this Python environment against a GPU", _driver, _json, _doctor)
+    add("plan", "the fewest targets to build for some GPUs", _toolkit, _arch_list, _json, _plan)
+    add("mma", "choose the MMA instruction, and see whether a tile fits", _toolkit, _json, _mma)
+    summary = "print shell exports that give Triton a ptxas that knows the GPU"
+    add("env", summary, _driver, _json, _gpu)
+    add("serve", "run the REST service", _serve)
     return parser

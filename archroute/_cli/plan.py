@@ -4,15 +4,18 @@ from __future__ import annotations
 
 import argparse
 
-from archroute import NoRoute, plan
-from archroute._build.reading import format_name
-from archroute._cli import output
+from .._arch_lists.reading import named_format
+from .._model.errors import NoRoute
+from .._questions.plan import ask_plan
+from .._questions.session import current_session
+from . import output
 
 
 def run(arguments: argparse.Namespace) -> int:
-    wanted = None if arguments.format is None else format_name(arguments.format)
-    found = plan(
-        arguments.gpus,
+    wanted = None if arguments.format is None else named_format(arguments.format).name
+    found = ask_plan(
+        current_session(),
+        gpus=arguments.gpus,
         toolkit=arguments.toolkit,
         require=arguments.require,
         forward=arguments.forward,
@@ -36,7 +39,11 @@ def run(arguments: argparse.Namespace) -> int:
     elif text := found.formats[wanted]:
         print(text)
     else:
-        reason = next(text for text in found.warnings if f"no {wanted} list" in text)
-        raise NoRoute(reason, "Use another format; without --format, all are shown.")
-    output.warn(found.warnings)
+        (why,) = (
+            each
+            for each in found.notices
+            if each.code == "format_unavailable" and each.data["format"] == wanted
+        )
+        raise NoRoute(why.message, "Use another format; without --format, all are shown.")
+    output.warn(found.notices)
     return output.YES

@@ -6,14 +6,17 @@ import argparse
 import json
 from typing import Any
 
-from archroute import InvalidInput, route
-from archroute._cli import output
-from archroute._model.text import quote
+from .._model.errors import InvalidInput
+from .._model.text import quote
+from .._questions.route import ask_route
+from .._questions.session import current_session
+from . import output
 
 
 def run(arguments: argparse.Namespace) -> int:
-    found = route(
-        arguments.gpu,
+    found = ask_route(
+        current_session(),
+        gpu=arguments.gpu,
         toolkit=arguments.toolkit,
         ptxas=arguments.ptxas,
         driver=arguments.driver,
@@ -33,7 +36,7 @@ def run(arguments: argparse.Namespace) -> int:
             [
                 ("GPU", found.compute_capability),
                 ("pipeline", found.pipeline),
-                ("target", found.target + " (degraded)" * found.degraded),
+                ("target", f"{found.target} (degraded)" if found.degraded else found.target),
                 ("PTX version", f"{found.ptx_version} (at least {found.min_ptx_version})"),
                 ("toolkit", found.toolkit + (f" ({found.ptxas})" if found.ptxas else "")),
                 ("tensor memory", found.tensor_memory),
@@ -42,7 +45,7 @@ def run(arguments: argparse.Namespace) -> int:
             ]
         )
         output.bullets("Reasons", found.reasons)
-    output.warn(found.warnings)
+    output.warn(found.notices)
     return output.YES
 
 
@@ -56,6 +59,9 @@ def _field(value: Any, path: str) -> Any:
 
 
 def _bare(value: Any) -> str:
-    if isinstance(value, list):  # words go on one line, and sentences on one each
-        return ("\n" if any(" " in item for item in value) else " ").join(value)
-    return value if isinstance(value, str) else "" if value is None else json.dumps(value)
+    if isinstance(value, list):  # words go on one line, and sentences or notices on one each
+        parts = list(map(_bare, value))
+        return ("\n" if any(" " in part for part in parts) else " ").join(parts)
+    if value is None:
+        return ""
+    return value if isinstance(value, str) else json.dumps(value)

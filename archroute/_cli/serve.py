@@ -9,12 +9,11 @@ import signal
 import socket
 import tempfile
 
-from archroute import InvalidInput
-from archroute._cli import output
-from archroute._library import session
-from archroute._model.text import quote
+from .._model.errors import InvalidInput
+from .._model.text import quote
+from .._questions.session import current_session
+from . import output
 
-EXPOSE_VARIABLE = "ARCHROUTE_EXPOSE_DEVICES"  # how the workers learn of the decision
 _METRICS_VARIABLE = "PROMETHEUS_MULTIPROC_DIR"
 _SHUTDOWN_SECONDS = 8  # inside the ten that `docker stop` allows
 
@@ -22,9 +21,9 @@ _SHUTDOWN_SECONDS = 8  # inside the ten that `docker stop` allows
 def run(arguments: argparse.Namespace) -> int:
     import uvicorn
 
-    session()  # a broken overlay is reported here once, and not by each worker
+    current_session()  # a broken overlay is reported here once, and not by each worker
     exposed = _is_loopback(arguments.host, arguments.port) or arguments.expose_devices
-    os.environ[EXPOSE_VARIABLE] = str(int(exposed))
+    factory = "create_app_with_devices" if exposed else "create_app"
     # uvicorn raises the signal again once it has drained; the default action would skip clean-up.
     signal.signal(signal.SIGTERM, lambda *_: None)
     with tempfile.TemporaryDirectory(prefix="archroute-metrics-") as folder:
@@ -32,7 +31,7 @@ def run(arguments: argparse.Namespace) -> int:
         if arguments.workers > 1:
             os.environ[_METRICS_VARIABLE] = folder
         uvicorn.run(
-            "archroute.api.app:create_app",
+            f"archroute.api.app:{factory}",
             factory=True,
             host=arguments.host,
             port=arguments.port,
@@ -48,10 +47,11 @@ def _is_loopback(host: str, port: int) -> bool:
     """Also tries the address, for a plainer error than the server's own."""
     try:
         found = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
-        socket.create_server(found[0][4], family=found[0][0]).close()
+        family, *_, address = found[0]
+        socket.create_server(address, family=family).close()
     except (OSError, UnicodeError) as error:
         raise InvalidInput(
             f"Cannot listen on {quote(host)}, port {port}: {error}.",
             "Choose another --host or --port.",
         ) from None
-    return all(ipaddress.ip_address(entry[4][0]).is_loopback for entry in found)
+    return all(ipaddress.ip_address(address[0]).is_loopback for *_, address in found)

@@ -6,12 +6,13 @@ import argparse
 import shutil
 import sys
 
-from archroute import Architecture, InvalidInput, architecture
-from archroute._cli import output
-from archroute._database import lookup
-from archroute._library import session
-from archroute._routing import description
-from archroute._routing.matrix import LEGEND, matrix
+from .._model.errors import InvalidInput
+from .._questions.architecture import ask_architecture
+from .._questions.features import ask_features, ask_matrix
+from .._questions.session import current_session
+from .._routing.description import Architecture
+from .._routing.matrix import LEGEND, Matrix
+from . import output
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -20,29 +21,28 @@ def run(arguments: argparse.Namespace) -> int:
             "--toolkit applies only to the printed matrix; the rest covers every toolkit.",
             "Leave it out, or use `archroute route GPU --toolkit V`.",
         )
+    session = current_session()
     if arguments.gpu is not None:
-        found = architecture(arguments.gpu)
+        found = ask_architecture(session, gpu=arguments.gpu)
         if arguments.json:
             output.print_json(found.to_dict())
         else:
             _print_architecture(found)
     elif arguments.json:
-        output.print_json([feature.to_dict() for feature in description.all_features(session().db)])
+        output.print_json([feature.to_dict() for feature in ask_features(session)])
     else:
-        _print_matrix(arguments.toolkit or "latest")
+        _print_matrix(ask_matrix(session, toolkit=arguments.toolkit or "latest"))
     return output.YES
 
 
-def _print_matrix(release: str) -> None:
-    db = session().db
-    toolkit = lookup.toolkit(db, release)
-    headings, rows = matrix(db, toolkit)
+def _print_matrix(matrix: Matrix) -> None:
+    toolkit, headings, rows = matrix.toolkit, matrix.headings, matrix.rows
     needed = max(map(len, rows)) + sum(len(heading) + 2 for heading in headings)
     if sys.stdout.isatty() and shutil.get_terminal_size().columns < needed:
         headings = [heading.removeprefix("sm_") for heading in headings]
     output.table([f"ptxas {toolkit.release}", *headings], ([k, *v] for k, v in rows.items()))
     output.bullets("Key", [LEGEND, "`archroute show GPU` gives PTX versions, limits and evidence."])
-    output.warn(toolkit.warnings)
+    output.warn(toolkit.notices)
 
 
 def _print_architecture(found: Architecture) -> None:

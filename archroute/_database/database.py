@@ -3,37 +3,41 @@
 import json
 import os
 import zlib
-from collections.abc import Mapping
-from functools import cached_property
-from typing import Any, NamedTuple
+from collections.abc import Mapping, Sequence
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING, NamedTuple, cast
 
-from archroute._database import snapshot
-from archroute._model.target import Capability, Target
-from archroute._model.version import Version
+from .._model.limits import Limits
+from .._model.notice import Notice
+from .._model.target import Capability, Target
+from .._model.version import Version
+from . import snapshot
+
+if TYPE_CHECKING:
+    from .facts import Facts, TargetFacts
 
 OVERLAY_VARIABLE = "ARCHROUTE_DATA"
-Entry = dict[str, Any]  # one entry of the validated facts; schema.py gives its keys
 
 
 class Toolkit(NamedTuple):
     release: Version
-    facts: Version  # the known release that stands in for it; normally itself
+    features_from: Version  # the known release that stands in for it; normally itself
     ptx: Version
     targets: Mapping[Target, Version]  # with the lowest PTX version of each
     path: str | None = None
     build: str | None = None  # the full version, where a real ptxas was asked
-    warnings: tuple[str, ...] = ()
+    notices: tuple[Notice, ...] = ()
 
 
 class Database:
-    def __init__(self, facts: Entry) -> None:
+    def __init__(self, facts: "Facts") -> None:
         self.facts = facts
-        self.features: dict[str, Entry] = facts["features"]
-        self.releases: dict[Version, Entry] = dict(
+        self.features = facts["features"]
+        self.releases = dict(
             sorted((Version.of(key), entry) for key, entry in facts["releases"].items())
         )
         self.toolkit_releases = [key for key, entry in self.releases.items() if entry["ptxas"]]
-        self.architectures: dict[Capability, Entry] = dict(
+        self.architectures = dict(
             sorted((Capability.of(key), entry) for key, entry in facts["architectures"].items())
         )
         self.renamed = {
@@ -41,7 +45,7 @@ class Database:
             for gpu, entry in self.architectures.items()
             if entry["formerly"]
         }
-        self.targets: dict[Target, Entry] = {
+        self.targets = {
             Target.of(name): target
             for entry in self.architectures.values()
             for name, target in entry["targets"].items()
@@ -49,13 +53,14 @@ class Database:
         self._toolkits: dict[Version, Toolkit] = {}
 
     @classmethod
-    def load(cls) -> "Database":
-        """The shipped facts, with the overlays that the environment names."""
-        facts = snapshot.load("targets")
-        if paths := overlay_paths():
-            from archroute._database import document, overlay
+    def load(cls, overlays: Sequence[str]) -> "Database":
+        """The shipped facts, with these overlay files laid over them in turn."""
+        facts = cast("Facts", snapshot.load("targets"))
+        if overlays:
+            from . import document, overlay
 
-            facts = overlay.apply(facts, [document.read(path) for path in paths])
+            for each in [document.read(path) for path in overlays]:
+                facts = overlay.apply(facts, each)
         return cls(facts)
 
     @cached_property
@@ -71,19 +76,28 @@ class Database:
     def latest(self) -> Toolkit:
         return self.toolkit(self.toolkit_releases[-1])
 
+    def never_issued(self, ptx: Version) -> bool:
+        """Whether a PTX version, such as 8.9, lies between real ones and never existed."""
+        real = self.ptx_versions
+        return real[0] < ptx < real[-1] and ptx not in real
+
     def present_name(self, capability: Capability) -> Capability:
         return self.renamed.get(capability, capability)
 
     def present_target(self, target: Target) -> Target:
         return Target(self.present_name(target.capability), target.suffix)
 
+    def targets_numbered(self, capability: Capability) -> list[Target]:
+        """The targets whose names hold this number, such as sm_90 and sm_90a."""
+        return [target for target in self.targets if target.capability == capability]
+
     def toolkit(self, release: Version) -> Toolkit:
         """One of `toolkit_releases`."""
         if release not in self._toolkits:
             targets = {
-                target: Version.of(entry["ptx_in"].get(str(release), entry["ptx"]))
+                target: lowest_target_ptx(entry, release)
                 for target, entry in self.targets.items()
-                if self._knows(release, entry)
+                if _knows(release, entry)
             }
             ptx = Version.of(self.releases[release]["ptx"])
             self._toolkits[release] = Toolkit(release, release, ptx, targets)
@@ -92,12 +106,12 @@ class Database:
     def releases_with(self, target: Target) -> list[Version]:
         """The toolkits that know `target`, oldest first."""
         entry = self.targets.get(target)
-        return [key for key in self.toolkit_releases if entry and self._knows(key, entry)]
+        return [key for key in self.toolkit_releases if entry and _knows(key, entry)]
 
     def releases_for(self, gpu: Capability) -> list[Version]:
         """The toolkits that know a target of the GPU's own, oldest first."""
         own = self.architectures[gpu]["targets"].values() if gpu in self.architectures else ()
-        return [key for key in self.toolkit_releases if any(self._knows(key, t) for t in own)]
+        return [key for key in self.toolkit_releases if any(_knows(key, each) for each in own)]
 
     def newest_toolkit_for(self, gpu: Capability) -> Toolkit:
         return self.toolkit((self.releases_for(gpu) or self.toolkit_releases)[-1])
@@ -107,18 +121,23 @@ class Database:
 
     def requirement(self, release: Version) -> str | None:
         """What pip installs for this release's ptxas."""
-        entry = self.releases.get(release, {})
-        return f"{entry['wheel']}=={entry['ptxas']}" if entry.get("wheel") else None
+        entry = self.releases.get(release)
+        return f"{entry['wheel']}=={entry['ptxas']}" if entry and entry["wheel"] else None
 
-    def limits(self, gpu: Capability) -> dict[str, int | None]:
+    def limits(self, gpu: Capability) -> Limits:
         if gpu in self.architectures:
-            return dict(self.architectures[gpu]["limits"])
-        return dict.fromkeys(next(iter(self.architectures.values()))["limits"])
+            return Limits(self.architectures[gpu]["limits"])
+        return Limits(dict.fromkeys(Limits.__annotations__))
 
-    @staticmethod
-    def _knows(release: Version, target: Entry) -> bool:
-        last = Version.of(target["until"]) if target["until"] else release
-        return Version.of(target["since"]) <= release <= last
+
+def lowest_target_ptx(target: "TargetFacts", release: Version | None) -> Version:
+    """The lowest PTX version that may name the target. One release can differ from the rest."""
+    return Version.of(target["ptx_in"].get(str(release), target["ptx"]))
+
+
+def _knows(release: Version, target: "TargetFacts") -> bool:
+    last = Version.of(target["until"]) if target["until"] else release
+    return Version.of(target["since"]) <= release <= last
 
 
 def overlay_paths() -> list[str]:
@@ -130,3 +149,22 @@ def digest(text: str) -> str:
     """Two checksums side by side; hashlib would slow every first route."""
     raw = text.encode()
     return f"{zlib.crc32(raw):08x}{zlib.adler32(raw):08x}"
+
+
+_refreshes = 0
+
+
+def current_database() -> Database:
+    """This process's facts, with the overlays that the environment names. They are read once."""
+    return _reading(_refreshes)
+
+
+def forget_database() -> None:
+    global _refreshes
+    _refreshes += 1
+
+
+@lru_cache(maxsize=1)
+def _reading(refreshes: int) -> Database:
+    """Keyed by the count, so that a reading under way during a refresh is not used after it."""
+    return Database.load(overlay_paths())

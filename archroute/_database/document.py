@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import yaml
 
-from archroute._errors import InvalidInput
+from .._model.errors import InvalidInput
 
 MAX_BYTES = 4 << 20
 _MAX_DEPTH = 16

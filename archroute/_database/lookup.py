@@ -2,19 +2,15 @@
 
 from typing import NamedTuple
 
-from archroute._database.database import Database, Toolkit
-from archroute._errors import InvalidInput
-from archroute._model.target import FAMILY, Capability, Target
-from archroute._model.text import either, is_number, items, near_matches, quote, word
-from archroute._model.version import Version
+from .._model.errors import InvalidInput
+from .._model.notice import notice
+from .._model.target import FAMILY, Capability, Target
+from .._model.text import either, is_number, items, near_matches, quote, word
+from .._model.version import Version
+from .database import Database, Toolkit
 
 LEARN_HINT = "`archroute verify --ptxas PATH --learn FILE` teaches the database from a newer ptxas."
 _SMALLEST_BRANCH = 200  # "130" is CUDA 13.0, and "580" is a driver branch
-
-
-class Gpu(NamedTuple):
-    capability: Capability
-    tensor_cores: bool = True
 
 
 class Driver(NamedTuple):
@@ -30,6 +26,12 @@ class Driver(NamedTuple):
         return toolkit.major <= self.cuda.major or not self.exact
 
 
+class Gpu(NamedTuple):
+    capability: Capability
+    tensor_cores: bool = True
+    driver: Driver | None = None  # where there is none, the newest is assumed
+
+
 def gpu(db: Database, value: object) -> Gpu:
     if isinstance(value, tuple | list):
         if len(value) != 2 or not all(hasattr(part, "__index__") for part in value):
@@ -42,7 +44,7 @@ def gpu(db: Database, value: object) -> Gpu:
     capability = target and db.present_name(target.capability)
     if capability and capability in db.architectures:
         return Gpu(capability)
-    from archroute._database import products
+    from . import products
 
     if capability:
         if is_number(text) and (namesakes := products.matching(db, text)):
@@ -50,12 +52,12 @@ def gpu(db: Database, value: object) -> Gpu:
                 f"{quote(text)} is ambiguous: a product, or compute capability {capability}.",
                 f"Write {namesakes[0].name}, or {capability}.",
             )
-        return Gpu(_possible(db, capability))
+        return Gpu(_possible_capability(db, capability))
     product = products.find(db, text)
     return Gpu(product.capability, product.tensor_cores)
 
 
-def _possible(db: Database, capability: Capability) -> Capability:
+def _possible_capability(db: Database, capability: Capability) -> Capability:
     """Refuse numbers that lie in the past and were never a GPU, such as 8.5."""
     siblings = [known for known in db.architectures if known.major == capability.major]
     if capability > max(siblings or db.architectures) or any(
@@ -71,7 +73,7 @@ def _possible(db: Database, capability: Capability) -> Capability:
 def target(db: Database, value: object) -> Target:
     parsed = Target.parse(value)
     if parsed not in db.targets:
-        own = [known for known in db.targets if known.capability == parsed.capability]
+        own = db.targets_numbered(parsed.capability)
         raise InvalidInput(
             f"No toolkit that the database knows has the target {parsed}.",
             f"Use {either(own)}." if own else f"`archroute show` lists the targets. {LEARN_HINT}",
@@ -83,11 +85,10 @@ def feature(db: Database, value: object) -> str:
     name = word(value, "feature", "tensor_memory").translate(str.maketrans("-. ", "___"))
     if name not in db.features:
         near = near_matches(name, db.features)
-        raise InvalidInput(
-            f"Unknown feature {quote(value)}.",
-            (f"Did you mean {either(near)}? " if near else "")
-            + "`archroute show` lists every feature, and route(gpu).features a GPU's.",
-        )
+        remedy = "`archroute show` lists every feature, and route(gpu).features a GPU's."
+        if near:
+            remedy = f"Did you mean {either(near)}? {remedy}"
+        raise InvalidInput(f"Unknown feature {quote(value)}.", remedy)
     return name
 
 
@@ -115,20 +116,24 @@ def toolkit(db: Database, value: object) -> Toolkit:
             f"Toolkit {release} is older than {oldest}, the oldest that the database describes.",
             "Give the path of its ptxas instead, so that it can be asked.",
         )
-    if _closed(db, release):
+    if _major_is_finished(db, release):
         siblings = [known for known in db.toolkit_releases if known.major == release.major]
         raise InvalidInput(
             f"There is no CUDA {release} toolkit.", f"Did you mean {either(siblings)}?"
         )
     stand_in = nearest_toolkit(db, release)
-    warning = (
+    unknown = notice(
+        "toolkit_unknown",
         f"The database does not know CUDA {release}, so this answer is for {stand_in.release}, the "
-        "newest before it. Give the path of its ptxas to have it asked."
+        "newest before it.",
+        "Give the path of its ptxas to have it asked.",
+        toolkit=release,
+        stand_in=stand_in.release,
     )
-    return stand_in._replace(release=release, warnings=(warning,))
+    return stand_in._replace(release=release, notices=(unknown,))
 
 
-def _closed(db: Database, release: Version) -> bool:
+def _major_is_finished(db: Database, release: Version) -> bool:
     """Whether a later major version shipped, so that this one can get no further release."""
     return any(key.major > release.major and e["wheel"] for key, e in db.releases.items())
 
@@ -199,8 +204,10 @@ def ptx_version(value: object) -> Version:
 
 def driver_name(db: Database, cuda: Version) -> str:
     """Such as `a driver for CUDA 12.9 (575 or newer)`."""
-    branch = db.releases.get(cuda, {}).get("driver")
-    return f"a driver for CUDA {cuda} " + (f"({branch} or newer)" if branch else "or newer")
+    release = db.releases.get(cuda)
+    if release and release["driver"]:
+        return f"a driver for CUDA {cuda} ({release['driver']} or newer)"
+    return f"a driver for CUDA {cuda} or newer"
 
 
 def first_release_reading(db: Database, ptx: Version) -> Version:
@@ -213,8 +220,10 @@ def first_release_reading(db: Database, ptx: Version) -> Version:
 def real_gpu(db: Database, capability: Capability, name: str | None) -> Gpu:
     """A local device. Its name can add a warning, but never decides its capability."""
     capability = db.present_name(capability)
-    slow = db.architectures.get(capability, {}).get("products_without_tensor_cores")
+    entry = db.architectures.get(capability)
+    if not (name and entry and entry["products_without_tensor_cores"]):
+        return Gpu(capability)
     try:
-        return Gpu(capability, not (name and slow) or gpu(db, name).tensor_cores)
+        return Gpu(capability, gpu(db, name).tensor_cores)
     except InvalidInput:
         return Gpu(capability)

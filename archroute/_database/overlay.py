@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
 from pydantic import ValidationError
 
-from archroute._database.document import Document
-from archroute._database.schema import FORMAT, Facts, Place
+from . import schema
+from .consistency import contradictions
+from .document import Document
+from .facts import Facts
+from .schema import FORMAT, Place
 
 _EXPECTED = {
     "sm_": "a target such as sm_121a",
@@ -28,32 +30,32 @@ def merge(base: Any, addition: Any) -> Any:
     return addition
 
 
-def apply(base: dict[str, Any], documents: Sequence[Document]) -> dict[str, Any]:
-    """The validated facts after each document is laid over `base` in turn."""
-    for document in documents:
-        stated = document.content.get("format")
-        if stated != str(FORMAT):
-            problem = f"expected {FORMAT}, the format that this archroute reads, and found {stated}"
-            raise document.mistake(("format",), problem)
-        try:
-            base = validate(merge(base, document.content))
-        except Contradiction as error:
-            raise document.mistake(*error.args) from None
-    return base
+def apply(base: Facts | None, document: Document) -> Facts:
+    """The validated facts after the document is laid over `base`, or stands alone."""
+    found = document.content.get("format")
+    if found != str(FORMAT):
+        problem = f"expected {FORMAT}, the format that this archroute reads, and found {found}"
+        raise document.mistake(("format",), problem)
+    try:
+        return validate(merge(base, document.content))
+    except Contradiction as error:
+        raise document.mistake(error.place, error.problem) from None
 
 
 class Contradiction(Exception):
-    """A place in the facts, and what is wrong there."""
+    def __init__(self, place: Place, problem: str) -> None:
+        super().__init__(place, problem)
+        self.place, self.problem = place, problem
 
 
-def validate(content: dict[str, Any]) -> dict[str, Any]:
+def validate(content: object) -> Facts:
     try:
-        facts = Facts.model_validate(content)
+        facts = cast(Facts, schema.Facts.model_validate(content).model_dump(mode="json"))
     except ValidationError as error:
         raise Contradiction(*describe(error)) from None
-    if first := next(facts.contradictions(), None):
+    if first := next(contradictions(facts), None):
         raise Contradiction(*first)
-    return facts.model_dump(mode="json")
+    return facts
 
 
 def describe(error: ValidationError) -> tuple[Place, str]:

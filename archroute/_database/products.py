@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from archroute._database.database import Database
-from archroute._errors import InvalidInput
-from archroute._model.target import Capability
-from archroute._model.text import either, listing, near_matches, quote
+from .._model.errors import InvalidInput
+from .._model.target import Capability
+from .._model.text import either, listing, near_matches, quote
+from .database import Database
 
 _WORD = re.compile(r"[^\W_]+(?:\.[^\W_]+)*")
 _BY_CAPABILITY = "give the compute capability, such as 12.0; `archroute show` lists them."
@@ -30,10 +30,13 @@ class _Catalogue:
         self._packaging = re.compile(naming["packaging"])
         self.placeholders = {"".join(self.words(name)) for name in naming["placeholders"]}
         self.products = [
-            (self.words(name), Product(name, gpu, key == "products"))
+            (self.words(name), Product(name, gpu, tensor_cores))
             for gpu, entry in db.architectures.items()
-            for key in ("products", "products_without_tensor_cores")
-            for name in entry[key]
+            for names, tensor_cores in (
+                (entry["products"], True),
+                (entry["products_without_tensor_cores"], False),
+            )
+            for name in names
         ]
         self.generations = [
             Product(entry["name"], gpu) for gpu, entry in db.architectures.items() if entry["name"]

@@ -4,13 +4,9 @@ A snapshot carries the checksum of its YAML. When they disagree the YAML is read
 edit takes effect at once. `python -m archroute._regenerate` writes them anew.
 """
 
-from __future__ import annotations
-
 import json
 import os
 import zlib
-from functools import cache
-from typing import Any
 
 _PACKAGE = os.path.dirname(os.path.dirname(__file__))
 # Installed, the folder is inside the package; in a checkout, beside it.
@@ -32,26 +28,20 @@ def checksum(name: str) -> int:
         return zlib.crc32(file.read().replace(b"\r", b""))
 
 
-def load(name: str) -> dict[str, Any]:
+def load(name: str) -> object:
+    """A validated table, whose type the caller knows by its name."""
     try:
         with open(snapshot_path(name), "rb") as file:
             stored = json.load(file)
     except (OSError, ValueError):
         return parse(name)
-    content: dict[str, Any] = stored["content"]
-    return content if stored["checksum"] == checksum(name) else parse(name)
+    return stored["content"] if stored["checksum"] == checksum(name) else parse(name)
 
 
-def parse(name: str) -> dict[str, Any]:
-    from archroute._database import document, overlay, table_schemas
+def parse(name: str) -> object:
+    from . import document, overlay, table_schemas
 
     source = document.read(source_path(name))
     if name == "targets":
-        return overlay.apply({}, [source])
+        return overlay.apply(None, source)
     return table_schemas.validate(name, source)
-
-
-@cache
-def table(name: str) -> dict[str, Any]:
-    """A table that overlays do not change, read once."""
-    return load(name)

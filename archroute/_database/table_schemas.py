@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from typing import Any, Literal
+from typing import Literal
 
 from pydantic import ValidationError
 
-from archroute._database.document import Document
-from archroute._database.overlay import describe
-from archroute._database.schema import Count, Dotted, Gpu, Name, Strict, TargetName, Text
+from .._model.labels import DriverError
+from .document import Document
+from .overlay import describe
+from .schema import Count, Dotted, Gpu, Name, Strict, TargetName, Text
 
 
 class Evidenced(Strict):
@@ -43,7 +44,7 @@ class Packing(Evidenced):
     option: Text
     refused_until: Dotted
     read_from: Dotted
-    driver_error: Text | None = None
+    driver_error: DriverError | None = None
 
 
 class Ecosystem(Strict):
@@ -60,7 +61,7 @@ class ElementType(Strict):
     widens: bool = False
 
 
-class Format(Strict):
+class ScaledFormat(Strict):
     element: Name
     scale: Name
     block: Count
@@ -145,11 +146,16 @@ class RegisterForms(Evidenced):
     forms: list[RegisterForm]
 
 
+class Widening(Strict):
+    plain: list[Name]
+    scaled: list[Name]
+
+
 class Kernels(Strict):
     types: dict[Name, ElementType]
-    formats: dict[Name, Format]
+    formats: dict[Name, ScaledFormat]
     scale_types: dict[Name, Count]
-    widening: dict[Literal["scaled", "plain"], list[Name]]
+    widening: Widening
     fma: dict[Name, Text]
     tensor_memory: TensorMemory
     scale_tiles: dict[Name, ScaleTile]
@@ -160,7 +166,7 @@ class Kernels(Strict):
 _SCHEMAS: dict[str, type[Strict]] = {"ecosystem": Ecosystem, "kernels": Kernels}
 
 
-def validate(table: str, source: Document) -> dict[str, Any]:
+def validate(table: str, source: Document) -> object:
     try:
         return _SCHEMAS[table].model_validate(source.content).model_dump(mode="json")
     except ValidationError as error:

@@ -8,9 +8,9 @@ import subprocess
 import sys
 from typing import Any
 
-from archroute._host.facts import Card, Inventory, Unavailable
-from archroute._model.target import Capability
-from archroute._model.version import Version
+from .._model.target import Capability
+from .._model.version import Version
+from .facts import Card, Inventory, Unavailable
 
 _TIMEOUT_SECONDS = 60
 _CHILD = os.path.join(os.path.dirname(__file__), "cuda_child.py")

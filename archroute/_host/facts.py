@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from archroute._model.target import Capability
-from archroute._model.version import Version
+from .._model.notice import Notice
+from .._model.target import Capability
+from .._model.version import Version
 
 
 class MigInstance(NamedTuple):
@@ -35,7 +36,7 @@ class Inventory(NamedTuple):
     driver_version: str | None = None
     cuda_version: Version | None = None
     cards: tuple[Card, ...] = ()
-    warnings: tuple[str, ...] = ()
+    notices: tuple[Notice, ...] = ()
 
 
 class Unavailable(Exception):

@@ -5,11 +5,10 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator, Sequence
 
-from archroute._host import nvml, visibility
-from archroute._host.facts import Card, Inventory, Unavailable
-from archroute._model.text import quote
-
-BY_NAME = "To route without a GPU, name one: `archroute route GB10`, or archroute.route('GB10')."
+from .._model.notice import Notice, notice
+from .._model.text import quote
+from . import nvml, visibility
+from .facts import Card, Inventory, Unavailable
 
 
 def visible_devices() -> str | None:
@@ -18,23 +17,23 @@ def visible_devices() -> str | None:
 
 def take() -> Inventory:
     visible, order = visible_devices(), os.environ.get("CUDA_DEVICE_ORDER")
-    nvml_failure = cuda_failure = None
+    nvml_error = cuda_error = None
     try:
         found = nvml.read()
     except Unavailable as error:
-        found, nvml_failure = Inventory(), f"NVML is unavailable ({error})"
+        found, nvml_error = Inventory(), str(error)
     cards, cuda_version = visibility.place(found.cards, visible, order), found.cuda_version
     if not (cards and cuda_version and all(map(_settled, cards))):
-        from archroute._host import cuda_driver
+        from . import cuda_driver
 
         try:
             seen = cuda_driver.read()
             cards, cuda_version = _combine(cards, seen.cards), cuda_version or seen.cuda_version
         except Unavailable as error:
-            cuda_failure = f"the CUDA driver cannot be asked ({error})"
+            cuda_error = str(error)
     found = found._replace(cards=tuple(cards), cuda_version=cuda_version)
-    notes = _explain(found, visible, order, nvml_failure, cuda_failure)
-    return found._replace(warnings=(*found.warnings, *notes))
+    notices = _explain(found, visible, order, nvml_error, cuda_error)
+    return found._replace(notices=(*found.notices, *notices))
 
 
 def _settled(card: Card) -> bool:
@@ -45,28 +44,43 @@ def _explain(
     found: Inventory,
     visible: str | None,
     order: str | None,
-    nvml_failure: str | None,
-    cuda_failure: str | None,
-) -> Iterator[str]:
+    nvml_error: str | None,
+    cuda_error: str | None,
+) -> Iterator[Notice]:
     cards = found.cards
-    if cuda_failure and not cards:
-        yield (
-            f"No NVIDIA GPU was found: {nvml_failure or 'NVML lists none'}, and {cuda_failure}. "
-            f"Install the driver, or start the container with --gpus. {BY_NAME}"
+    nvml_state = f"NVML is unavailable ({nvml_error})" if nvml_error else "NVML lists none"
+    cuda_state = f"the CUDA driver cannot be asked ({cuda_error})"
+    if cuda_error and not cards:
+        yield notice(
+            "no_gpu",
+            f"No NVIDIA GPU was found: {nvml_state}, and {cuda_state}.",
+            "Install the driver, or start the container with --gpus.",
+            nvml_error=nvml_error,
+            cuda_error=cuda_error,
         )
         return
-    if nvml_failure:
-        yield f"{nvml_failure}, so the CUDA driver was asked; it shows only visible GPUs."
+    if nvml_error:
+        message = f"{nvml_state}, so the CUDA driver was asked; it shows only visible GPUs."
+        yield notice("nvml_unavailable", message, nvml_error=nvml_error)
     if all(card.visible is False for card in cards):
-        hidden = f"CUDA_VISIBLE_DEVICES={quote(visible)} shows no GPU. Unset it."
-        yield f"{'The CUDA driver sees no NVIDIA GPU.' if visible is None else hidden} {BY_NAME}"
+        yield _none_visible(visible)
     elif any(card.visible is not False and card.cuda_index is None for card in cards):
         # A fixed order does not help once a lost or partitioned GPU may be left out of it.
         helps = order != "PCI_BUS_ID" and not any(card.lost or card.mig_enabled for card in cards)
         cure = "Set CUDA_DEVICE_ORDER=PCI_BUS_ID, or name" if helps else "Name"
-        yield f"NVML cannot tell which GPU is cuda:0, and {cuda_failure}. {cure} a GPU by its UUID."
-    if cuda_failure and found.cuda_version is None:
-        yield f"The driver's CUDA version is unknown: {cuda_failure}."
+        message = f"NVML cannot tell which GPU is cuda:0, and {cuda_state}."
+        remedy = f"{cure} a GPU by its UUID."
+        yield notice("device_order_unknown", message, remedy, cuda_error=cuda_error)
+    if cuda_error and found.cuda_version is None:
+        message = f"The driver's CUDA version is unknown: {cuda_state}."
+        yield notice("driver_unreadable", message, cuda_error=cuda_error)
+
+
+def _none_visible(visible: str | None) -> Notice:
+    if visible is None:
+        return notice("no_gpu", "The CUDA driver sees no NVIDIA GPU.")
+    message = f"CUDA_VISIBLE_DEVICES={quote(visible)} shows no GPU."
+    return notice("no_visible_gpu", message, "Unset it.", cuda_visible_devices=visible)
 
 
 def _combine(cards: Sequence[Card], seen: Sequence[Card]) -> list[Card]:

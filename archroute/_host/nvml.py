@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from archroute._host.facts import Card, Inventory, MigInstance, Unavailable
-from archroute._model.target import Capability
-from archroute._model.version import Version
+from .._model.notice import Notice, notice
+from .._model.target import Capability
+from .._model.version import Version
+from .facts import Card, Inventory, MigInstance, Unavailable
 
 
 def read() -> Inventory:
@@ -29,7 +30,7 @@ def read() -> Inventory:
 class _Reader:
     def __init__(self, pynvml: Any) -> None:
         self.nvml = pynvml
-        self.warnings: list[str] = []
+        self.notices: list[Notice] = []
 
     def ask(self, query: Callable[..., Any], *arguments: object) -> Any:
         try:
@@ -52,7 +53,7 @@ class _Reader:
             self.ask(nvml.nvmlSystemGetDriverVersion),
             Version.of_driver_api(cuda) if cuda else None,
             cards,
-            tuple(self.warnings),
+            tuple(self.notices),
         )
 
     def card(self, index: int) -> Card:
@@ -60,19 +61,22 @@ class _Reader:
         try:
             handle = nvml.nvmlDeviceGetHandleByIndex(index)
         except nvml.NVMLError as error:
-            self.warnings.append(
-                f"NVML cannot open GPU {index}: {error}. Check it with nvidia-smi."
+            message, remedy = f"NVML cannot open GPU {index}: {error}.", "Check it with nvidia-smi."
+            self.notices.append(
+                notice("gpu_unreadable", message, remedy, nvml_index=index, error=error)
             )
             return Card(nvml_index=index, lost=True)
         capability, lost = None, False
         try:
             capability = Capability(*nvml.nvmlDeviceGetCudaComputeCapability(handle))
         except nvml.NVMLError as error:
-            self.warnings.append(f"NVML gives no compute capability for GPU {index}: {error}.")
+            message = f"NVML gives no compute capability for GPU {index}: {error}."
+            self.notices.append(notice("gpu_unreadable", message, nvml_index=index, error=error))
             lost = error.value == nvml.NVML_ERROR_GPU_IS_LOST
         uuid = self.ask(nvml.nvmlDeviceGetUUID, handle)
         pci = self.ask(nvml.nvmlDeviceGetPciInfo, handle)
-        mig_enabled = bool((self.ask(nvml.nvmlDeviceGetMigMode, handle) or [0])[0])
+        current_mode, _pending_mode = self.ask(nvml.nvmlDeviceGetMigMode, handle) or (0, 0)
+        mig_enabled = bool(current_mode)
         return Card(
             nvml_index=index,
             name=self.ask(nvml.nvmlDeviceGetName, handle),

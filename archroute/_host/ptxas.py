@@ -1,22 +1,25 @@
 """Asking one ptxas what it is."""
 
-from __future__ import annotations
-
 import os
 import re
 import subprocess
+from typing import NamedTuple
 
-from archroute._errors import InvalidInput
-from archroute._model.target import Target
-from archroute._model.text import quote
-from archroute._model.version import Version
+from .._model.errors import InvalidInput
+from .._model.target import Target, in_order
+from .._model.text import quote, typed_path
+from .._model.version import Version
 
 TIMEOUT_SECONDS = 20
 _REMEDY = "Give the path of a working ptxas, such as /usr/local/cuda/bin/ptxas."
 
 
-def run(path: str, *arguments: str, timeout: float = TIMEOUT_SECONDS) -> tuple[int, str]:
-    """The exit status of ptxas, and all that it printed."""
+class Run(NamedTuple):
+    status: int
+    output: str  # all that it printed
+
+
+def run(path: str, *arguments: str, timeout: float = TIMEOUT_SECONDS) -> Run:
     try:
         done = subprocess.run(
             [path, *arguments],
@@ -30,7 +33,7 @@ def run(path: str, *arguments: str, timeout: float = TIMEOUT_SECONDS) -> tuple[i
         raise InvalidInput(f"{path} gave no answer in {timeout} seconds.", _REMEDY) from None
     except OSError as error:
         raise InvalidInput(f"Cannot run {path}: {error.strerror}.", _REMEDY) from None
-    return done.returncode, done.stdout.decode(errors="replace")
+    return Run(done.returncode, done.stdout.decode(errors="replace"))
 
 
 def locate(given: object) -> str:
@@ -38,7 +41,7 @@ def locate(given: object) -> str:
     name = os.fspath(given) if isinstance(given, str | os.PathLike) else None
     if not isinstance(name, str) or not name.strip() or "\0" in name:
         raise InvalidInput(f"{quote(given)} is not the path of a ptxas.", _REMEDY)
-    path = name if os.path.exists(name) else os.path.expanduser(name.strip().strip("\"'"))
+    path = typed_path(name)
     program = "ptxas.exe" if os.name == "nt" else "ptxas"
     options = [path, os.path.join(path, program), os.path.join(path, "bin", program)]
     if not os.path.dirname(path):
@@ -51,7 +54,7 @@ def locate(given: object) -> str:
 
 def full_version(path: str) -> str:
     """Such as `12.8.93`."""
-    text = run(path, "--version")[1]
+    text = run(path, "--version").output
     found = re.search(r"release (\d+\.\d+)(?:, V(\d+\.\d+\.\d+))?", text)
     if not found or "ptxas" not in text.lower():
         raise InvalidInput(f"{path} does not answer --version as ptxas does.", _REMEDY)
@@ -59,14 +62,14 @@ def full_version(path: str) -> str:
 
 
 def targets(path: str) -> list[Target]:
-    names = set(re.findall(r"'(sm_\d{2,3}[af]?)'", run(path, "--help")[1]))
+    names = set(re.findall(r"'(sm_\d{2,3}[af]?)'", run(path, "--help").output))
     if not names:
         raise InvalidInput(f"{path} lists no targets under --help.", _REMEDY)
-    return sorted(map(Target.of, names), key=lambda target: target.rank)
+    return in_order(map(Target.of, names))
 
 
 def newest_ptx(path: str) -> Version:
-    complaint = run(path, "--input-as-string", ".version 99.99")[1]
+    complaint = run(path, "--input-as-string", ".version 99.99").output
     found = re.search(r"current version is '(\d+\.\d+)'", complaint)
     if not found:
         raise InvalidInput(f"{path} does not reveal its PTX version.", _REMEDY)
@@ -75,5 +78,5 @@ def newest_ptx(path: str) -> Version:
 
 def listed_ptx_versions(path: str) -> list[Version]:
     """Every PTX version that it reads; empty for releases that cannot list them."""
-    listed = re.findall(r"^\s*(\d+\.\d+)\s*$", run(path, "--list-version")[1], re.MULTILINE)
+    listed = re.findall(r"^\s*(\d+\.\d+)\s*$", run(path, "--list-version").output, re.MULTILINE)
     return [Version.of(text) for text in listed]

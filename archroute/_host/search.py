@@ -3,20 +3,20 @@
 from __future__ import annotations
 
 import os
-import sys
 from collections.abc import Iterator
 
-PTXAS_VARIABLE = "ARCHROUTE_PTXAS"
+from .python import Python
+
 _HOME_VARIABLES = ("CUDA_HOME", "CUDA_PATH", "CUDA_ROOT")
 _TRITON_VARIABLES = ("TRITON_PTXAS_PATH", "TRITON_PTXAS_BLACKWELL_PATH")
 _SYSTEM_FOLDERS = ("/usr/local", "/opt")
 _EXTENSION = ".exe" if os.name == "nt" else ""
 
 
-def candidates() -> Iterator[tuple[str, str]]:
+def candidates(python: Python) -> Iterator[tuple[str, str]]:
     """Each distinct executable with how it was found, in order of preference among equals."""
     seen = set()
-    for path, source in _places():
+    for path, source in _places(python):
         if os.path.isfile(path) and os.access(path, os.X_OK):
             real = os.path.realpath(path)
             if real not in seen:
@@ -36,17 +36,17 @@ def _subfolders(folder: str, prefix: str) -> list[str]:
     return [os.path.join(folder, name) for name in sorted(names) if name.startswith(prefix)]
 
 
-def _places() -> Iterator[tuple[str, str]]:
+def _places(python: Python) -> Iterator[tuple[str, str]]:
     for folder in filter(None, os.get_exec_path()):
         yield _in(folder), "PATH"
     homes = {name: os.environ[name] for name in _HOME_VARIABLES if os.environ.get(name)}
     for name, home in homes.items():
         yield _in(home, "bin"), name
-    for prefix in filter(None, (os.environ.get("CONDA_PREFIX"), sys.prefix)):
+    for prefix in filter(None, (os.environ.get("CONDA_PREFIX"), python.prefix)):
         source = "Python prefix" if prefix != os.environ.get("CONDA_PREFIX") else "conda"
         yield _in(prefix, "bin"), source
         yield _in(prefix, "Library", "bin"), source
-    for site in filter(None, sys.path):
+    for site in filter(None, python.path):
         for folder in _subfolders(os.path.join(site, "nvidia"), "cu"):
             yield _in(folder, "bin"), "NVIDIA wheel"
         for name in ("ptxas", "ptxas-blackwell"):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
-from archroute._host.facts import Card, MigInstance
+from .facts import Card, MigInstance
 
 _INDEX = re.compile(r"\s*\+?([0-9]{1,9})")  # as strtoul reads it: "1gpu" is 1
 _ID_PREFIXES = ("GPU-", "MIG-")

@@ -1,7 +1,9 @@
-"""The base of every result: immutable, hashable, and convertible to JSON.
+"""The bases of every result: immutable, hashable, and convertible to JSON.
 
 Frozen dataclasses would do, but importing and building them costs more than the whole of a
 first route. Named tuples would make field order part of the public interface.
+
+A result's docstring describes each field under `Attributes:`. The OpenAPI document repeats it.
 """
 
 from __future__ import annotations
@@ -18,44 +20,47 @@ else:
 
 
 V = TypeVar("V")
-R = TypeVar("R", bound="Record")
 
 
-def _plain(value: object) -> Any:
-    if value is None or isinstance(value, str | int):
+def _as_json(value: object) -> Any:
+    if value is None or isinstance(value, (str, int)):
         return value
+    if isinstance(value, (tuple, list)):
+        return [_as_json(item) for item in value]
+    if isinstance(value, frozenset):
+        return sorted(value)
     if isinstance(value, Record):
         return value.to_dict()
     if isinstance(value, Mapping):
-        return {key: _plain(item) for key, item in value.items()}
-    if isinstance(value, tuple | list):
-        return [_plain(item) for item in value]
-    return sorted(value) if isinstance(value, frozenset) else value
+        return {key: _as_json(item) for key, item in value.items()}
+    return value
 
 
 @dataclass_transform(kw_only_default=True, frozen_default=True)
 class Record:
-    _fields: ClassVar[tuple[str, ...]] = ()
+    _fields: ClassVar[dict[str, None]] = {}  # an ordered set
 
     def __init_subclass__(cls) -> None:
-        cls._fields = (*cls._fields, *cls.__annotations__)
+        cls._fields = cls._fields | dict.fromkeys(cls.__annotations__)
 
     def __init__(self, **values: object) -> None:
-        self._set(**{name: getattr(self, name) for name in self._fields if name not in values})
         self._set(**values)
+        for name in self._fields.keys() - values.keys():
+            if not hasattr(type(self), name):  # a default is a class attribute
+                raise TypeError(f"{type(self).__name__} needs the field {name!r}")
 
     def _set(self, **values: object) -> None:
         """For constructors alone."""
+        if unknown := values.keys() - self._fields.keys():
+            raise TypeError(f"{type(self).__name__} has no field {min(unknown)!r}")
         vars(self).update(values)
 
     def to_dict(self) -> dict[str, Any]:
         """A fresh copy of this result, as the JSON that the CLI and the service give."""
-        return {name: _plain(getattr(self, name)) for name in self._fields}
+        return {name: _as_json(getattr(self, name)) for name in self._fields}
 
-    def _replace(self: R, **changes: object) -> R:
-        return type(self)(**(vars(self) | changes))
-
-    def _values(self) -> tuple[object, ...]:
+    def _identity(self) -> tuple[object, ...]:
+        """What equal results share."""
         return tuple(getattr(self, name) for name in self._fields)
 
     def __setattr__(self, name: str, value: object) -> None:
@@ -65,18 +70,21 @@ class Record:
         raise AttributeError(f"{type(self).__name__} is immutable")
 
     def __eq__(self, other: object) -> bool:
-        return type(other) is type(self) and self._values() == other._values()
+        return type(other) is type(self) and self._identity() == other._identity()
 
     def __hash__(self) -> int:
-        return hash(self._values())
+        return hash(self._identity())
 
     def __repr__(self) -> str:
         fields = ", ".join(f"{name}={getattr(self, name)!r}" for name in self._fields)
         return f"{type(self).__name__}({fields})"
 
 
-class FrozenMap(Mapping[str, V]):
-    """A hashable mapping whose keys also read as attributes. Lists come out as fresh copies."""
+class NamedMap(Mapping[str, V]):
+    """A hashable mapping whose keys also read as attributes. Lists come out as fresh copies.
+
+    A subclass annotates its keys, and a type checker then refuses any other attribute.
+    """
 
     __slots__ = ("_items",)
 
@@ -84,14 +92,15 @@ class FrozenMap(Mapping[str, V]):
         self._items = dict(items)
 
     def __getitem__(self, key: str) -> V:
-        value: Any = self._items[key]
-        fresh: V = list(value) if isinstance(value, list) else value  # type: ignore[assignment]
-        return fresh
+        value = self._items[key]
+        return value.copy() if isinstance(value, list) else value  # type: ignore[return-value]
 
-    def __getattr__(self, name: str) -> V:
-        if name.startswith("_") or name not in self._items:
-            raise AttributeError(name)
-        return self[name]
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name):
+            if name.startswith("_") or name not in self._items:
+                raise AttributeError(name)
+            return self[name]
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._items)
@@ -104,3 +113,13 @@ class FrozenMap(Mapping[str, V]):
 
     def __repr__(self) -> str:
         return repr(self._items)
+
+
+class FrozenMap(NamedMap[V]):
+    """An immutable, hashable mapping from text. Its keys also read as attributes."""
+
+    __slots__ = ()
+
+    if TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> V: ...

@@ -1,16 +1,26 @@
 """A compute capability (hardware) and a target (what code is compiled for)."""
 
-from typing import NamedTuple
+from collections.abc import Iterable
+from typing import Final, Literal, NamedTuple
 
-from archroute._errors import InvalidInput
-from archroute._model.text import is_number, quote, word
+from .errors import InvalidInput
+from .text import is_number, quote, word
 
-PLAIN, FAMILY, SPECIFIC = "", "f", "a"
-SUFFIXES = (PLAIN, FAMILY, SPECIFIC)  # least capable first
+Suffix = Literal["", "f", "a"]
+PLAIN: Final = ""
+FAMILY: Final = "f"
+SPECIFIC: Final = "a"
+SUFFIXES: tuple[Suffix, ...] = (PLAIN, FAMILY, SPECIFIC)  # least capable first
 
 _PREFIXES = ("computecapability", "compute", "sm", "cc")
 _SEPARATORS = str.maketrans("", "", " _-()[]")
 _SMALLEST_UNDOTTED = 30
+
+
+def _suffix_of(name: str) -> Suffix:
+    if name.endswith(SPECIFIC):
+        return SPECIFIC
+    return FAMILY if name.endswith(FAMILY) else PLAIN
 
 
 class Capability(NamedTuple):
@@ -33,7 +43,7 @@ class Capability(NamedTuple):
 
 class Target(NamedTuple):
     capability: Capability
-    suffix: str = PLAIN
+    suffix: Suffix = PLAIN
 
     def __str__(self) -> str:
         return f"sm_{self.short}"
@@ -43,26 +53,29 @@ class Target(NamedTuple):
         return f"{self.capability.digits}{self.suffix}"
 
     @property
+    def dotted(self) -> str:
+        return f"{self.capability}{self.suffix}"
+
+    @property
     def rank(self) -> tuple[Capability, int]:
         """A sort key for listings. It says nothing of what runs where."""
         return self.capability, SUFFIXES.index(self.suffix)
 
     @classmethod
-    def numbered(cls, digits: int, suffix: str = PLAIN) -> "Target":
+    def numbered(cls, digits: int, suffix: Suffix = PLAIN) -> "Target":
         return cls(Capability(*divmod(digits, 10)), suffix)
 
     @classmethod
     def of(cls, name: str) -> "Target":
         """From trusted text, such as `sm_121a`."""
-        digits = name[3:].rstrip("af")
-        return cls.numbered(int(digits), name[3 + len(digits) :])
+        return cls.numbered(int(name.removeprefix("sm_").rstrip("af")), _suffix_of(name))
 
     @classmethod
     def read(cls, text: str) -> "Target | None":
         """From a lower-case numeric spelling; None for other text, which may be a product."""
         body = text.translate(_SEPARATORS).replace(",", ".")
         body = next((body[len(p) :] for p in _PREFIXES if body.startswith(p)), body)
-        suffix = body[-1] if body.endswith((FAMILY, SPECIFIC)) else PLAIN
+        suffix = _suffix_of(body)
         major, dot, minor = body.removesuffix(suffix).partition(".")
         if not is_number(major) or (not dot and len(major) > 3):
             return None
@@ -87,3 +100,8 @@ class Target(NamedTuple):
                 "Give a target such as sm_121a, or ask about a GPU with route(gpu).features.",
             )
         return target
+
+
+def in_order(targets: Iterable[Target]) -> list[Target]:
+    """Each target once, as a listing shows them."""
+    return sorted(set(targets), key=lambda target: target.rank)

@@ -1,13 +1,14 @@
 """Reading what people type, and quoting it back."""
 
-from __future__ import annotations
-
+import os
 from collections.abc import Collection, Iterable
+from typing import TypeVar
 
-from archroute._errors import InvalidInput
+from .errors import InvalidInput
 
 MAX_WORD_LENGTH = 200
 MAX_LIST_LENGTH = 1000
+Label = TypeVar("Label", bound=str)
 
 # What arrives with text copied from a web page or a word processor.
 _PASTED = str.maketrans(
@@ -34,6 +35,11 @@ def tidy(text: str) -> str:
     return " ".join(text.split()).strip("\"'\u2018\u2019\u201c\u201d ")
 
 
+def typed_path(name: str) -> str:
+    """A path as it stands if that exists, and else without stray quotes and with `~` expanded."""
+    return name if os.path.exists(name) else os.path.expanduser(name.strip().strip("\"'"))
+
+
 def word(value: object, what: str, example: str) -> str:
     """A typed name or number as tidy, lower-case text."""
     if isinstance(value, bool) or not isinstance(value, str | int | float):
@@ -47,11 +53,13 @@ def word(value: object, what: str, example: str) -> str:
     return tidy(text).lower()
 
 
-def choice(value: object, what: str, options: Collection[str]) -> str:
+def choice(value: object, what: str, options: Collection[Label]) -> Label:
+    """The option that the user's value spells."""
     text = word(value, what, either(options))
-    if text not in options:
-        raise InvalidInput(f"Unknown {what} {quote(value)}.", f"Use {either(options)}.")
-    return text
+    for option in options:
+        if option == text:
+            return option
+    raise InvalidInput(f"Unknown {what} {quote(value)}.", f"Use {either(options)}.")
 
 
 def items(values: object, what: str) -> list[object]:

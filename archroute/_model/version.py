@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from archroute._model.text import is_number
+from .text import is_number
 
 
 class Version(NamedTuple):

@@ -1,17 +1,15 @@
-"""Choosing the target. Explaining the choice is left to `router` and `refusal`."""
+"""Choosing the target."""
 
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from archroute._database.database import Database, Toolkit
-from archroute._database.lookup import Driver
-from archroute._model.target import FAMILY, PLAIN, Capability, Target
-from archroute._model.version import Version
-from archroute._routing import features
-from archroute._routing.compatibility import CUBIN, PTX, preference, runs
-
-DEVICE, FAMILY_WIDE, FORWARD = PORTABILITIES = ("device", "family", "forward")
-OUTPUTS = (CUBIN, PTX)
+from .._database.database import Database, Toolkit
+from .._database.lookup import Driver, Gpu
+from .._model.labels import Output, Portability
+from .._model.target import FAMILY, PLAIN, Capability, Target
+from .._model.version import Version
+from . import features
+from .compatibility import preference, runs
 
 
 class Question(NamedTuple):
@@ -19,8 +17,8 @@ class Question(NamedTuple):
     toolkit: Toolkit
     driver: Driver | None = None
     require: tuple[str, ...] = ()
-    portability: str = DEVICE
-    output: str = CUBIN
+    portability: Portability = "device"
+    output: Output = "cubin"
     max_ptx: Version | None = None
 
 
@@ -33,7 +31,7 @@ class Choice(NamedTuple):
 def ptx_ceiling(db: Database, question: Question) -> Version | None:
     """The newest PTX version that every consumer reads."""
     caps = [question.toolkit.ptx]
-    if question.driver and question.output == PTX:
+    if question.driver and question.output == "ptx":
         caps.append(question.driver.ptx)
     if question.max_ptx:
         real = [v for v in (*db.ptx_versions, question.toolkit.ptx) if v <= question.max_ptx]
@@ -45,17 +43,17 @@ def ptx_ceiling(db: Database, question: Question) -> Version | None:
 
 def candidates(db: Database, question: Question) -> Iterator[Choice]:
     """Every target that the toolkit builds and the GPU runs, the most capable first."""
-    gpu, toolkit, driver, _, _, output, _ = question
+    gpu, toolkit, driver = question.gpu, question.toolkit, question.driver
     ceiling = ptx_ceiling(db, question)
-    if ceiling is None or (
-        output == CUBIN and driver and not driver.runs_cubins_from(toolkit.release)
-    ):
+    if ceiling is None:
+        return
+    if question.output == "cubin" and driver and not driver.runs_cubins_from(toolkit.release):
         return
     targets = [
         target
         for target, floor in toolkit.targets.items()
         if floor <= ceiling
-        and runs(db, output, target, gpu, driver)
+        and runs(db, question.output, target, gpu, driver)
         # Another GPU's retired name would work today, and break with the next toolkit.
         and db.renamed.get(target.capability, gpu) == gpu
     ]
@@ -68,10 +66,10 @@ def choose(db: Database, question: Question) -> Choice | None:
         choice
         for choice in candidates(db, question)
         if all(name in choice.features for name in question.require)
-        and (question.portability != FORWARD or choice.target.suffix == PLAIN)
+        and (question.portability != "forward" or choice.target.suffix == PLAIN)
     )
     best = next(able, None)
-    if best and question.portability == FAMILY_WIDE:
+    if best and question.portability == "family":
         family = [choice for choice in (best, *able) if choice.target.suffix == FAMILY]
         return family[-1] if family else best
     return best
@@ -81,5 +79,11 @@ def settle_output(db: Database, question: Question) -> Question:
     """A GPU of a major version that no known toolkit builds for can only be given PTX."""
     known = {*db.architectures, *(target.capability for target in question.toolkit.targets)}
     if question.gpu.major > max(known).major:
-        return question._replace(output=PTX)
+        return question._replace(output="ptx")
     return question
+
+
+def builds_for(db: Database, toolkit: Toolkit, gpu: Gpu, output: Output = "cubin") -> bool:
+    """Whether the toolkit builds anything that this GPU runs under its driver."""
+    question = Question(gpu.capability, toolkit, gpu.driver, output=output)
+    return choose(db, settle_output(db, question)) is not None

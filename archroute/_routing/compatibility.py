@@ -1,12 +1,10 @@
 """Which code runs on which GPU. This is the only copy of that rule."""
 
-from __future__ import annotations
-
-from archroute._database.database import Database
-from archroute._database.lookup import Driver
-from archroute._model.target import FAMILY, PLAIN, SPECIFIC, SUFFIXES, Capability, Target
-
-CUBIN, PTX = "cubin", "ptx"
+from .._database.database import Database
+from .._database.lookup import Driver
+from .._model.labels import Output
+from .._model.target import FAMILY, PLAIN, SPECIFIC, SUFFIXES, Capability, Target
+from .._model.version import Version
 
 
 def cubin_links(db: Database, target: Target, gpu: Capability) -> bool:
@@ -14,14 +12,17 @@ def cubin_links(db: Database, target: Target, gpu: Capability) -> bool:
     built_for, gpu = db.present_name(target.capability), db.present_name(gpu)
     if built_for == gpu:
         return True
-    travels = db.architectures.get(built_for, {}).get("cubins_run_elsewhere", True)
-    return travels and target.suffix != SPECIFIC and _later_in_major(built_for, gpu)
+    entry = db.architectures.get(built_for)
+    if entry and not entry["cubins_run_elsewhere"]:
+        return False
+    return target.suffix != SPECIFIC and _later_in_major(built_for, gpu)
 
 
 def cubin_runs(db: Database, target: Target, gpu: Capability) -> bool:
     """Whether it is also guaranteed to run: on Jetson, only the GPU's own cubins are."""
     gpu = db.present_name(gpu)
-    if db.architectures.get(gpu, {}).get("jetson"):
+    entry = db.architectures.get(gpu)
+    if entry and entry["jetson"]:
         return db.present_name(target.capability) == gpu
     return cubin_links(db, target, gpu)
 
@@ -37,12 +38,12 @@ def ptx_runs(db: Database, target: Target, gpu: Capability, driver: Driver | Non
 
 
 def runs(
-    db: Database, kind: str, target: Target, gpu: Capability, driver: Driver | None = None
+    db: Database, kind: Output, target: Target, gpu: Capability, driver: Driver | None = None
 ) -> bool:
-    return cubin_runs(db, target, gpu) if kind == CUBIN else ptx_runs(db, target, gpu, driver)
+    return cubin_runs(db, target, gpu) if kind == "cubin" else ptx_runs(db, target, gpu, driver)
 
 
-def runs_on(db: Database, kind: str, target: Target) -> list[Capability]:
+def runs_on(db: Database, kind: Output, target: Target) -> list[Capability]:
     return [gpu for gpu in db.architectures if runs(db, kind, target, gpu)]
 
 
@@ -59,14 +60,13 @@ def extends(db: Database, target: Target, base: Target) -> bool:
     return target.suffix in suffixes and ptx_runs(db, base, target.capability)
 
 
-def driver_cautions(db: Database, gpu: Capability, driver: Driver | None) -> list[str]:
-    if driver and not driver.exact:
-        return [f"The driver is newer than the database, so it is taken for CUDA {driver.cuda}."]
+def newer_driver_needed(db: Database, gpu: Capability, driver: Driver) -> Version | None:
+    """The CUDA release that the GPU came with, if the driver is from before it."""
     releases = db.releases_for(gpu)
     # A GPU in the oldest toolkit may be older still, so nothing follows for it.
-    if driver and releases and releases[0] > max(driver.cuda, db.toolkit_releases[0]):
-        return [f"GPU {gpu} came with CUDA {releases[0]}; {driver} may not drive it at all."]
-    return []
+    if driver.exact and releases and releases[0] > max(driver.cuda, db.toolkit_releases[0]):
+        return releases[0]
+    return None
 
 
 def _later_in_major(earlier: Capability, later: Capability) -> bool:

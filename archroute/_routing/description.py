@@ -4,60 +4,111 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from archroute._database import lookup
-from archroute._database.database import Database
-from archroute._model.record import FrozenMap, Record
-from archroute._model.target import Capability, Target
-from archroute._routing import features
-from archroute._routing.choice import Question, choose, settle_output
+from .._database import lookup
+from .._database.database import Database
+from .._model.labels import EvidenceKind, Pipeline
+from .._model.limits import Limits
+from .._model.record import FrozenMap, Record
+from .._model.target import Capability, Target
+from . import features
+from .choice import Question, choose
 
 
 class Evidence(Record):
-    """How a fact is known: `assembled`, run on `hardware`, read in a `source`, or `inferred`."""
+    """How a fact is known.
+
+    Attributes:
+        source: A short name for it.
+        kind: Whether it was assembled, run on hardware, read in a source, or inferred.
+        detail: What was run or read.
+    """
 
     source: str
-    kind: str
+    kind: EvidenceKind
     detail: str
 
 
 class TargetSupport(Record):
+    """What one target has, in the newest toolkit that knows it.
+
+    Attributes:
+        name: The target, such as "sm_121a".
+        min_ptx_version: The lowest PTX version that may name it.
+        toolkits: The CUDA releases that know it, oldest first.
+        pipeline: Its best matrix path.
+        features: The lowest PTX version of each feature that it has.
+        caveats: A note on each of those that is emulated or slow.
+    """
+
     name: str
     min_ptx_version: str
     toolkits: tuple[str, ...]
-    pipeline: str
-    features: FrozenMap[str]  # with the lowest PTX version of each
+    pipeline: Pipeline
+    features: FrozenMap[str]
     caveats: FrozenMap[str]
 
 
 class Architecture(Record):
+    """All that is known of one compute capability.
+
+    Attributes:
+        compute_capability: The GPU, as text such as "12.1".
+        name: Its generation, such as "Blackwell".
+        known: Whether the database has it. If not, its other fields are null or empty.
+        former_capability: The number that older toolkits and drivers gave it.
+        jetson: Whether it is a Jetson, which is sure to run only its own cubins.
+        pipeline: The matrix path of its best target.
+        tensor_memory: Whether its best target has tensor memory.
+        targets: Its own targets.
+        target_details: What each of those has.
+        limits: Its hardware limits.
+        products: The products that have it.
+        notes: What else a kernel author should know.
+        evidence: How each of these facts is known.
+    """
+
     compute_capability: str
     name: str | None
     known: bool
     former_capability: str | None
     jetson: bool | None
-    pipeline: str | None
+    pipeline: Pipeline | None
     tensor_memory: bool | None
     targets: tuple[str, ...]
     target_details: FrozenMap[TargetSupport]
-    limits: FrozenMap[int | None]
+    limits: Limits
     products: tuple[str, ...]
     notes: tuple[str, ...]
     evidence: FrozenMap[tuple[Evidence, ...]]
 
 
 class Feature(Record):
+    """An instruction, or a group of them, that some targets have.
+
+    Attributes:
+        name: The name by which a route has it, and by which it is required.
+        description: What it is.
+        targets: The lowest PTX version on each target that has it.
+        toolkits: The first and last CUDA release that assemble it for each, as in "12.8-12.9".
+        caveats: A note for each target on which it is emulated or slow.
+        probes: The PTX statements that ptxas was asked to assemble.
+        evidence: How this is known.
+    """
+
     name: str
     description: str
-    targets: FrozenMap[str]  # with the lowest PTX version on each
-    toolkits: FrozenMap[str]  # the first and last that assemble it for each target
+    targets: FrozenMap[str]
+    toolkits: FrozenMap[str]
     caveats: FrozenMap[str]
     probes: tuple[str, ...]
     evidence: tuple[Evidence, ...]
 
 
 def _evidence(db: Database, names: Iterable[str]) -> tuple[Evidence, ...]:
+    sources = db.facts["sources"]
     return tuple(
-        Evidence(source=name, **db.facts["sources"][name]) for name in dict.fromkeys(names)
+        Evidence(source=name, kind=sources[name]["kind"], detail=sources[name]["detail"])
+        for name in dict.fromkeys(names)
     )
 
 
@@ -74,31 +125,47 @@ def _target(db: Database, target: Target) -> TargetSupport:
 
 
 def architecture(db: Database, gpu: Capability) -> Architecture:
-    entry = db.architectures.get(gpu, {})
-    best = entry and choose(db, settle_output(db, Question(gpu, db.newest_toolkit_for(gpu))))
-    targets = {name: _target(db, Target.of(name)) for name in entry.get("targets", ())}
-    sources = dict(entry.get("evidence", {}))
+    entry = db.architectures.get(gpu)
+    if entry is None:
+        return _unknown_architecture(db, gpu)
+    best = choose(db, Question(gpu, db.newest_toolkit_for(gpu)))
+    targets = {name: _target(db, Target.of(name)) for name in entry["targets"]}
+    sources = dict(entry["evidence"])
     if best:
         sources["features"] = [s for name in best.features for s in db.features[name]["evidence"]]
     return Architecture(
         compute_capability=str(gpu),
-        name=entry.get("name"),
-        known=bool(entry),
-        former_capability=entry.get("formerly"),
-        jetson=entry.get("jetson"),
+        name=entry["name"],
+        known=True,
+        former_capability=entry["formerly"],
+        jetson=entry["jetson"],
         pipeline=features.pipeline(db, best.features) if best else None,
         tensor_memory="tensor_memory" in best.features if best else None,
         targets=tuple(targets),
         target_details=FrozenMap(targets),
-        limits=FrozenMap(db.limits(gpu)),
-        products=(*entry.get("products", ()), *entry.get("products_without_tensor_cores", ())),
-        notes=tuple(entry.get("notes", [f"Unknown to the database. {lookup.LEARN_HINT}"])),
+        limits=db.limits(gpu),
+        products=(*entry["products"], *entry["products_without_tensor_cores"]),
+        notes=tuple(entry["notes"]),
         evidence=FrozenMap({key: _evidence(db, names) for key, names in sources.items()}),
     )
 
 
-def all_architectures(db: Database) -> list[Architecture]:
-    return [architecture(db, gpu) for gpu in db.architectures]
+def _unknown_architecture(db: Database, gpu: Capability) -> Architecture:
+    return Architecture(
+        compute_capability=str(gpu),
+        name=None,
+        known=False,
+        former_capability=None,
+        jetson=None,
+        pipeline=None,
+        tensor_memory=None,
+        targets=(),
+        target_details=FrozenMap({}),
+        limits=db.limits(gpu),
+        products=(),
+        notes=(f"Unknown to the database. {lookup.LEARN_HINT}",),
+        evidence=FrozenMap({}),
+    )
 
 
 def all_features(db: Database) -> list[Feature]:

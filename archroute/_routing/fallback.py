@@ -1,82 +1,88 @@
-"""What a degraded route lost, and what brings it back."""
+"""What a route lost against the GPU's best one, and what brings it back."""
 
-from __future__ import annotations
+from collections.abc import Iterable
+from typing import NamedTuple
 
-from collections.abc import Sequence
-
-from archroute._database import lookup
-from archroute._database.database import Database, Toolkit
-from archroute._model.text import listing
-from archroute._routing import features
-from archroute._routing.choice import Choice, Question, choose
-from archroute._routing.compatibility import PTX
-
-_NAMES_IN_A_WARNING = 12
+from .._database import lookup
+from .._database.database import Database, Toolkit
+from .._model.labels import Pipeline
+from .._model.target import Target
+from .._model.version import Version
+from . import features
+from .choice import Choice, Question, choose
 
 
-def describe_fallback(
-    db: Database, question: Question, choice: Choice
-) -> tuple[list[str], list[str]]:
-    """The features lost against the GPU's best route, and the warning that says so."""
-    gpu, toolkit, driver = question.gpu, question.toolkit, question.driver
-    if gpu not in db.architectures and choice.target.capability != gpu:
-        return [], [
-            f"GPU {gpu} is unknown to the database. {choice.target} is what the compatibility "
-            "rules guarantee, without any feature of the GPU's own; a newer toolkit has those."
-        ]
-    unhindered = question._replace(toolkit=db.newest_toolkit_for(gpu), driver=None, max_ptx=None)
-    best = choose(db, unhindered)
-    if best is None or gpu not in db.architectures:
-        return [], []
-    wanted = db.present_target(best.target)
-    if wanted == db.present_target(choice.target):
-        return [], []
+class Fallback(NamedTuple):
+    wanted: Target
+    lost_features: tuple[str, ...]
+    lost_pipeline: Pipeline | None
+    # What would restore it. Each is None where the question already has enough.
+    toolkit: Version | None
+    driver_for_cubins: Version | None  # one that loads that toolkit's cubins
+    driver_for_ptx: Version | None
+    max_ptx: Version | None
 
-    names = [target for target in db.targets if db.present_target(target) == wanted]
-    release, first = min((found[0], t) for t in names if (found := db.releases_with(t)))
-    known_here = next((target for target in names if target in toolkit.targets), None)
-    if known_here:
-        first, release = known_here, db.releases_with(known_here)[0]
-    needed = toolkit.targets.get(first) or db.toolkit(release).targets[first]
-    causes, cures = [], []
-    if not known_here:
-        causes.append(f"ptxas {toolkit.release} does not know {first}")
-        cures.append(f"CUDA {release} or newer")
-        if driver and question.output != PTX and not driver.runs_cubins_from(release):
-            cures.append(lookup.driver_name(db, release._replace(minor=0)))
-    if driver and question.output == PTX and driver.ptx < needed:
-        causes.append(f"{driver} compiles PTX only up to {driver.ptx}")
-        cures.append(lookup.driver_name(db, lookup.first_release_reading(db, needed)))
-    if question.max_ptx and question.max_ptx < needed:
-        causes.append(f"max_ptx is {question.max_ptx}")
-        cures.append(f"a max_ptx of {needed}")
-    if not causes:  # the target is at hand, but a required feature is newer than it
-        causes.append(f"{best.target} lacks a required feature in PTX {choice.ptx}")
-        cures.append(f"PTX {max(best.features[n] for n in question.require or best.features)}")
 
-    restored = features.lowest_ptx(db, first, db.toolkit(release))
-    lost = [name for name in restored if name not in choice.features]
-    shown = lost[:_NAMES_IN_A_WARNING]
-    if len(lost) > len(shown):
-        shown.append(f"{len(lost) - len(shown)} more")
-    if (pipeline := features.pipeline(db, restored)) != features.pipeline(db, choice.features):
-        shown.insert(0, f"the {pipeline} pipeline")
-    loss = f"without {listing(shown)}" if shown else "which runs on another set of GPUs"
-    cause, cure = listing(causes), listing(cures, "with")
-    return lost, [
-        f"Degraded: {cause}. Using {choice.target}, {loss}. To restore {first}, use {cure}."
-    ]
+def is_guaranteed_only(db: Database, question: Question, choice: Choice) -> bool:
+    """Whether an unknown GPU got another GPU's target, by the compatibility rules alone."""
+    return question.gpu not in db.architectures and choice.target.capability != question.gpu
+
+
+def best_choice(db: Database, question: Question) -> Choice | None:
+    """The choice with the newest toolkit for the GPU, any driver, and no cap on PTX."""
+    toolkit = db.newest_toolkit_for(question.gpu)
+    return choose(db, question._replace(toolkit=toolkit, driver=None, max_ptx=None))
+
+
+def find_fallback(db: Database, question: Question, choice: Choice) -> Fallback | None:
+    """None where the choice is the best, or the GPU's best is unknown."""
+    best = best_choice(db, question) if question.gpu in db.architectures else None
+    if best is None or db.present_target(best.target) == db.present_target(choice.target):
+        return None
+    toolkit, driver, max_ptx = question.toolkit, question.driver, question.max_ptx
+    wanted = _nearest_name(db, best.target, toolkit)
+    first = db.toolkit(db.releases_with(wanted)[0])
+    needed_ptx = toolkit.targets.get(wanted) or first.targets[wanted]
+    restored = features.lowest_ptx(db, wanted, first)
+    pipeline = features.pipeline(db, restored)
+
+    newer_toolkit = None if wanted in toolkit.targets else first.release
+    driver_for_cubins = driver_for_ptx = None
+    if driver and question.output == "ptx":
+        if driver.ptx < needed_ptx:
+            driver_for_ptx = lookup.first_release_reading(db, needed_ptx)
+    elif driver and newer_toolkit and not driver.runs_cubins_from(newer_toolkit):
+        driver_for_cubins = Version(newer_toolkit.major, 0)
+    return Fallback(
+        wanted=wanted,
+        lost_features=tuple(name for name in restored if name not in choice.features),
+        lost_pipeline=None if pipeline == features.pipeline(db, choice.features) else pipeline,
+        toolkit=newer_toolkit,
+        driver_for_cubins=driver_for_cubins,
+        driver_for_ptx=driver_for_ptx,
+        max_ptx=needed_ptx if max_ptx and max_ptx < needed_ptx else None,
+    )
+
+
+def _nearest_name(db: Database, target: Target, toolkit: Toolkit) -> Target:
+    """A renamed GPU's target has two names: the one that this toolkit knows, else the earlier."""
+    present = db.present_target(target)
+    names = [name for name in db.targets if db.present_target(name) == present]
+    for name in names:
+        if name in toolkit.targets:
+            return name
+    return min(filter(db.releases_with, names), key=lambda name: db.releases_with(name)[0])
 
 
 def better_assembler(
-    db: Database, question: Question, choice: Choice | None, others: Sequence[Toolkit]
-) -> list[str]:
-    """A sentence that names the first of `others` to improve on `choice`, if any does."""
+    db: Database, question: Question, choice: Choice | None, others: Iterable[Toolkit]
+) -> tuple[Toolkit, Target] | None:
+    """The first of `others` to improve on `choice`, with the target that it gives."""
     for other in others:
         found = choose(db, question._replace(toolkit=other))
         if found and (
             choice is None
             or (other.release > question.toolkit.release and found.target != choice.target)
         ):
-            return [f"This host has {other.path} ({other.build}), which gives {found.target}."]
-    return []
+            return other, found.target
+    return None

@@ -4,15 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Collection, Mapping
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
-from archroute._database.database import Database, Entry, Toolkit
-from archroute._model.target import Target
-from archroute._model.version import Version
-from archroute._routing.compatibility import extends
+from .._database.database import Database, Toolkit
+from .._model.labels import Pipeline
+from .._model.target import Target
+from .._model.version import Version
+from .compatibility import extends
+
+if TYPE_CHECKING:
+    from .._database.facts import Caveat
 
 
 @lru_cache(maxsize=2048)
-def stated(db: Database, target: Target, release: Version) -> Mapping[str, Version]:
+def introduced_in(db: Database, target: Target, release: Version) -> Mapping[str, Version]:
     """The PTX version that brought each feature to `target`, whatever the release can read."""
     bases = {str(base) for base in db.targets if extends(db, target, base)}
     name, toolkit = str(target), str(release)
@@ -36,14 +41,14 @@ def lowest_ptx(
     floor, ceiling = toolkit.targets.get(target), ceiling or toolkit.ptx
     if floor is None or floor > ceiling:
         return {}
-    return _between(db, target, toolkit.facts, floor, ceiling)
+    return _between(db, target, toolkit.features_from, floor, ceiling)
 
 
 @lru_cache(maxsize=1024)
 def _between(
     db: Database, target: Target, release: Version, floor: Version, ceiling: Version
 ) -> Mapping[str, Version]:
-    since = stated(db, target, release)
+    since = introduced_in(db, target, release)
     return {name: max(version, floor) for name, version in since.items() if version <= ceiling}
 
 
@@ -53,16 +58,24 @@ def at_best(db: Database, target: Target) -> Mapping[str, Version]:
     return lowest_ptx(db, target, db.toolkit(releases[-1])) if releases else {}
 
 
-def pipeline(db: Database, features: Collection[str]) -> str:
-    pipelines: dict[str, Entry] = db.facts["pipelines"]
+def pipeline(db: Database, features: Collection[str]) -> Pipeline:
+    pipelines = db.facts["pipelines"]
     fitting = (name for name, entry in pipelines.items() if entry["feature"] in features)
     return next(fitting, list(pipelines)[-1])
 
 
-def caveats(db: Database, feature: str, target: Target) -> list[Entry]:
+def caveats(db: Database, feature: str, target: Target) -> list[Caveat]:
     """The records that the feature is emulated or slow on `target`."""
     names = {str(target), str(db.present_name(target.capability))}
     return [entry for entry in db.features[feature]["caveats"] if names & set(entry["where"])]
+
+
+def is_slow(db: Database, feature: str, target: Target) -> bool:
+    return any(caveat["kind"] == "slow" for caveat in caveats(db, feature, target))
+
+
+def is_emulated(db: Database, feature: str, target: Target) -> bool:
+    return any(caveat["kind"] == "emulated" for caveat in caveats(db, feature, target))
 
 
 def caveat_notes(db: Database, features: Collection[str], target: Target) -> dict[str, str]:

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from archroute._database.database import Database, Toolkit
-from archroute._model.target import Target
-from archroute._routing import features
+from typing import NamedTuple
+
+from .._database.database import Database, Toolkit
+from .._model.target import Target, in_order
+from . import features
 
 LEGEND = (
     "y: the plain target has it, and so do f and a. f: needs the f or a target, such as sm_100f. "
@@ -12,9 +14,14 @@ LEGEND = (
 )
 
 
-def matrix(db: Database, toolkit: Toolkit) -> tuple[list[str], dict[str, list[str]]]:
-    """The column headings, and each feature's cells."""
-    targets = sorted(toolkit.targets, key=lambda target: target.rank)
+class Matrix(NamedTuple):
+    toolkit: Toolkit
+    headings: list[str]
+    rows: dict[str, list[str]]  # each feature's cells
+
+
+def matrix(db: Database, toolkit: Toolkit) -> Matrix:
+    targets = in_order(toolkit.targets)
     offered = {target: features.lowest_ptx(db, target, toolkit) for target in targets}
     capabilities = list(dict.fromkeys(target.capability for target in targets))
     rows = {
@@ -24,10 +31,11 @@ def matrix(db: Database, toolkit: Toolkit) -> tuple[list[str], dict[str, list[st
         ]
         for name in db.features
     }
-    return [str(Target(each)) for each in capabilities], rows
+    return Matrix(toolkit, [str(Target(each)) for each in capabilities], rows)
 
 
 def _cell(db: Database, name: str, able: list[Target]) -> str:
     if not able:
         return "-"
-    return (able[0].suffix or "y") + "*" * bool(features.caveats(db, name, able[-1]))
+    mark = able[0].suffix or "y"
+    return f"{mark}*" if features.caveats(db, name, able[-1]) else mark

@@ -1,90 +1,17 @@
-"""Measuring a whole ptxas, and holding each of the database's cells against the result."""
+"""Holding each of the database's cells against a survey."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from concurrent.futures import Executor
-from dataclasses import dataclass, field
+from collections.abc import Iterator
 
-from archroute._database.database import Database, Toolkit
-from archroute._host import ptxas
-from archroute._model.record import Record
-from archroute._model.target import Target
-from archroute._model.version import Version
-from archroute._routing import features
-from archroute._verify.measure import Assembler, Column, is_gate
-
-
-class Mismatch(Record):
-    kind: str  # toolkit, target, feature, advisory or probe
-    target: str | None = None
-    feature: str | None = None
-    database: str | None = None
-    ptxas: str | None = None
-    message: str
-
-
-class ToolkitResult(Record):
-    path: str
-    version: str
-    targets: int
-    cells: int
-    unchecked_cells: int
-    mismatches: tuple[Mismatch, ...]
-
-
-@dataclass
-class Survey:
-    """One ptxas's answers, by feature."""
-
-    path: str
-    build: str
-    ptx: Version
-    versions: list[Version]
-    targets: list[Target]
-    columns: dict[Target, Column] = field(default_factory=dict)
-
-    @property
-    def release(self) -> Version:
-        return Version.of(self.build)
-
-    def understands(self, feature: str) -> bool:
-        """Whether this ptxas shows the probe to be valid, so that its refusals count."""
-        return any(
-            feature in column.lowest or is_gate(column.errors[feature])
-            for column in self.columns.values()
-        )
-
-
-def prepare(db: Database, path: str) -> Survey:
-    ptx = ptxas.newest_ptx(path)
-    versions = {ptx, *db.ptx_versions, *ptxas.listed_ptx_versions(path)}
-    usable = sorted(version for version in versions if db.ptx_versions[0] <= version <= ptx)
-    return Survey(path, ptxas.full_version(path), ptx, usable, ptxas.targets(path))
-
-
-def measure(db: Database, survey: Survey, pool: Executor, advance: Callable[[], None]) -> None:
-    spellings = {
-        name: {f"{name} {index}": text for index, text in enumerate(entry["probe"])}
-        for name, entry in db.features.items()
-    }
-    assembler = Assembler(survey.path, {k: v for s in spellings.values() for k, v in s.items()})
-    for raw in pool.map(lambda target: assembler.column(target, survey.versions), survey.targets):
-        column = survey.columns[raw.target] = Column(raw.target, raw.min_ptx)
-        for name, probes in spellings.items():
-            if accepted := [raw.lowest[key] for key in probes if key in raw.lowest]:
-                column.lowest[name] = min(accepted)
-            else:
-                refusals = [raw.errors.get(key, ["the target is refused"]) for key in probes]
-                column.errors[name] = max(refusals, key=is_gate)
-            for key in probes.keys() & raw.advisories.keys():
-                column.advisories[name] = raw.advisories[key]
-        advance()
-
-
-def ungated(db: Database, feature: str, release: Version) -> bool:
-    last = db.features[feature]["ungated_until"]
-    return bool(last) and release <= Version.of(last)
+from .._database.database import Database, Toolkit
+from .._model.labels import MismatchKind
+from .._model.target import Target
+from .._model.version import Version
+from .._routing import features
+from .measure import Column
+from .results import Mismatch, ToolkitResult
+from .survey import Survey, is_ungated
 
 
 def compare(db: Database, survey: Survey, toolkit: Toolkit) -> ToolkitResult:
@@ -93,7 +20,7 @@ def compare(db: Database, survey: Survey, toolkit: Toolkit) -> ToolkitResult:
     mismatches = list(_toolkit_mismatches(survey, toolkit))
     checked = 0
     for name in db.features:
-        if ungated(db, name, survey.release):
+        if is_ungated(db, name, survey.release):
             continue
         if survey.understands(name):
             checked += len(survey.columns)
@@ -117,8 +44,8 @@ def compare(db: Database, survey: Survey, toolkit: Toolkit) -> ToolkitResult:
 def _comes_later(db: Database, name: str, survey: Survey) -> bool:
     """Whether the database says that the instruction is newer than this ptxas."""
     entry = db.features[name]
-    stated = [*entry["support"].values(), *(cells["ptx"] for cells in entry["exceptions"])]
-    return any(version and Version.of(version) > survey.ptx for version in stated)
+    versions = [*entry["support"].values(), *(cells["ptx"] for cells in entry["exceptions"])]
+    return any(version and Version.of(version) > survey.ptx for version in versions)
 
 
 def _toolkit_mismatches(survey: Survey, toolkit: Toolkit) -> Iterator[Mismatch]:
@@ -140,14 +67,13 @@ def _cell_mismatches(
     if claimed != measured:
         yield _difference("feature", f"{name} on {target}", claimed, measured, target, name)
     # Older releases print no advisories, so only one that the database lacks is a mismatch.
-    recorded = any(caveat["kind"] == "slow" for caveat in features.caveats(db, name, target))
-    if name in column.advisories and not recorded:
+    if name in column.advisories and not features.is_slow(db, name, target):
         message = f"{name} on {target}: the database lacks this: {column.advisories[name]}"
         yield Mismatch(kind="advisory", target=str(target), feature=name, message=message)
 
 
 def _difference(
-    kind: str,
+    kind: MismatchKind,
     subject: str,
     claimed: Version | None,
     measured: Version | None,

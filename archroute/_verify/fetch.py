@@ -8,9 +8,9 @@ import subprocess
 import sys
 import tempfile
 
-from archroute._database.database import Database
-from archroute._errors import InvalidInput
-from archroute._model.version import Version
+from .._database.database import Database
+from .._model.errors import InvalidInput
+from .._model.version import Version
 
 CACHE_VARIABLE = "ARCHROUTE_CACHE"
 

@@ -12,31 +12,35 @@ from typing import Any
 
 import yaml
 
-from archroute._database import document, lookup, overlay
-from archroute._database.database import Database, Entry
-from archroute._database.schema import FORMAT
-from archroute._errors import InvalidInput
-from archroute._model.version import Version
-from archroute._routing import features
-from archroute._verify.compare import Survey, ungated
+from .._database import document, lookup, overlay
+from .._database.database import Database, lowest_target_ptx
+from .._database.facts import TargetFacts
+from .._database.schema import FORMAT
+from .._model.errors import InvalidInput
+from .._model.version import Version
+from .._routing import features
+from .survey import Survey, is_ungated
+
+# Part of an overlay. The schema refuses a misspelt key before any of it is used or written.
+Addition = dict[str, Any]
 
 _SOURCE = "learned"
 _DETAIL = "Assembled by `archroute verify --learn`."
 _HEADER = "# An archroute overlay: set ARCHROUTE_DATA to its path. You may edit it by hand.\n"
 
 
-def existing(path: str) -> list[document.Document]:
+def existing(path: str) -> document.Document | None:
     """The overlay already at `path`, which learning adds to."""
     if os.path.isdir(path) or not os.access(os.path.dirname(os.path.abspath(path)), os.W_OK):
         raise InvalidInput(
             f"Cannot write {path}.", "Name a file in a folder that you can write to."
         )
-    return [document.read(path)] if os.path.exists(path) and os.path.getsize(path) else []
+    return document.read(path) if os.path.exists(path) and os.path.getsize(path) else None
 
 
-def learn(db: Database, surveys: Sequence[Survey]) -> tuple[Entry, Database]:
+def learn(db: Database, surveys: Sequence[Survey]) -> tuple[Addition, Database]:
     """What the surveys add to the database, and the database with it added."""
-    learned: Entry = {}
+    learned: Addition = {}
     for survey in sorted(surveys, key=lambda one: one.release):
         # Cells are compared once the targets are in, so that inherited ones are not restated.
         for step in (_targets, _cells):
@@ -47,9 +51,9 @@ def learn(db: Database, surveys: Sequence[Survey]) -> tuple[Entry, Database]:
     return learned, db
 
 
-def _targets(db: Database, survey: Survey) -> Entry:
+def _targets(db: Database, survey: Survey) -> Addition:
     release, name = survey.release, str(survey.release)
-    addition: Entry = {}
+    addition: Addition = {}
     if release not in db.toolkit_releases or db.toolkit(release).ptx != survey.ptx:
         facts = {"ptx": str(survey.ptx), "ptxas": survey.build, "evidence": [_SOURCE]}
         addition["releases"] = {name: facts}
@@ -67,37 +71,36 @@ def _targets(db: Database, survey: Survey) -> Entry:
 
 
 def _target_change(
-    known: Entry | None, lowest: Version | None, release: Version, earlier: Version
-) -> Entry:
+    known: TargetFacts | None, lowest: Version | None, release: Version, earlier: Version
+) -> Addition:
     name = str(release)
     if lowest is None:
         return {"until": str(earlier)} if earlier < release and known and not known["until"] else {}
     if known is None:
         return {"ptx": str(lowest), "since": name}
-    change: Entry = {}
+    change: Addition = {}
     if release < Version.of(known["since"]):
         change["since"] = name
     if known["until"] and release > Version.of(known["until"]):
         change["until"] = name
-    if known["ptx_in"].get(name, known["ptx"]) != str(lowest):
+    if lowest_target_ptx(known, release) != lowest:
         change["ptx_in"] = {name: str(lowest)}
     return change
 
 
-def _cells(db: Database, survey: Survey) -> Entry:
+def _cells(db: Database, survey: Survey) -> Addition:
     toolkit = db.toolkit(survey.release)
     claims = {target: features.lowest_ptx(db, target, toolkit) for target in survey.columns}
-    changed: dict[str, Entry] = {}
+    changed: dict[str, Addition] = {}
     for name in db.features:
-        if ungated(db, name, survey.release) or not survey.understands(name):
+        if is_ungated(db, name, survey.release) or not survey.understands(name):
             continue
         groups: dict[Version | None, list[str]] = defaultdict(list)
         advised: dict[str, str] = {}
         for target, column in survey.columns.items():
             if column.lowest.get(name) != claims[target].get(name):
                 groups[column.lowest.get(name)].append(str(target))
-            kinds = [caveat["kind"] for caveat in features.caveats(db, name, target)]
-            if name in column.advisories and "slow" not in kinds:
+            if name in column.advisories and not features.is_slow(db, name, target):
                 advised[str(target)] = column.advisories[name]
         if groups:
             changed.setdefault(name, {})["exceptions"] = [
@@ -112,11 +115,11 @@ def _cells(db: Database, survey: Survey) -> Entry:
     return {"features": changed} if changed else {}
 
 
-def save(path: str, earlier: Sequence[document.Document], learned: Entry) -> None:
+def save(path: str, earlier: document.Document | None, learned: Addition) -> None:
     """Write atomically. What the file held is kept, and its old text saved beside it."""
     if earlier and not learned:
         return
-    content: Any = overlay.merge(earlier[0].content if earlier else {}, learned)
+    content: Any = overlay.merge(earlier.content if earlier else {}, learned)
     text = yaml.safe_dump(
         {"format": FORMAT} | {key: value for key, value in content.items() if key != "format"},
         sort_keys=False,

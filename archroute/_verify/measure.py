@@ -8,10 +8,10 @@ import tempfile
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from archroute._host import ptxas
-from archroute._model.target import Target
-from archroute._model.version import Version
-from archroute._verify import probe
+from .._host import ptxas
+from .._model.target import Target
+from .._model.version import Version
+from . import probe
 
 _ASSEMBLY_TIMEOUT_SECONDS = 300
 _HEADER_LINES = 3
@@ -48,7 +48,7 @@ def is_gate(errors: Sequence[str]) -> bool:
     return all(_GATE.search(error) for error in errors)
 
 
-class Assembler:
+class Prober:
     """Runs named kernels through one ptxas, many to a module to save its start-up time."""
 
     def __init__(self, path: str, statements: Mapping[str, str]) -> None:
@@ -107,13 +107,13 @@ class Assembler:
         low, high = 0, len(versions)
         while low < high:
             middle = (low + high) // 2
-            if self._run(target, versions[middle], [])[0] == 0:
+            if self._run(target, versions[middle], []).status == 0:
                 high = middle
             else:
                 low = middle + 1
         return versions[low] if low < len(versions) else None
 
-    def _run(self, target: Target, version: Version, names: Sequence[str]) -> tuple[int, str]:
+    def _run(self, target: Target, version: Version, names: Sequence[str]) -> ptxas.Run:
         kernels = "".join(self._kernels[name] for name in names) or probe.kernel("empty", "")
         with tempfile.TemporaryDirectory(prefix="archroute-") as folder:
             source = os.path.join(folder, "probes.ptx")

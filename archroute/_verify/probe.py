@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
-from archroute._model.target import Target
-from archroute._model.version import Version
+from .._model.target import Target
+from .._model.version import Version
 
 # A register's first letter gives its type.
 _TYPES = {"b": "b8", "h": "b16", "r": "b32", "d": "b64", "q": "b128", "p": "pred"}

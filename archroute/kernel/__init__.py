@@ -1,10 +1,16 @@
 """Answers at the kernel's level: the MMA instruction, whether a tile fits, and its layouts."""
 
-from archroute.kernel._descriptor import InstructionDescriptor
-from archroute.kernel._layout import TmemLayout, TmemPlace
-from archroute.kernel._memory import Allocation, TensorMemory
-from archroute.kernel._scales import ScaleLayout, ScaleWindow
-from archroute.kernel._select import MmaPlan, select_mma
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from .._questions.session import GpuName, VersionName, current_session
+from .._questions.tensor_memory import ask_tensor_memory_columns
+from ._descriptor import InstructionDescriptor
+from ._layout import TmemLayout, TmemPlace
+from ._memory import Allocation, MemoryModel
+from ._scales import ScaleLayout, ScaleWindow
+from ._select import MmaPlan
 
 __all__ = [
     "Allocation",
@@ -17,3 +23,72 @@ __all__ = [
     "TmemPlace",
     "select_mma",
 ]
+
+
+def select_mma(
+    gpu: GpuName | None,
+    a: object,
+    b: object,
+    *,
+    tile: Sequence[int] | str,
+    accumulator: object = None,
+    scale: object = None,
+    scale_block: int | None = None,
+    stages: int = 1,
+    cta_group: int = 1,
+    toolkit: VersionName | None = None,
+    a_in_tmem: bool = False,
+) -> MmaPlan:
+    """The best MMA that the GPU's route has for a tile, and whether the tile fits.
+
+    Args:
+        gpu: A compute capability, a product or a local device; None is `cuda:0`.
+        a: A's type (f16, e4m3, torch.bfloat16) or scaled format (mxfp8, nvfp4).
+        b: The same for B.
+        tile: (m, n, k), or text such as "128x128x64". With two CTAs it is that of both together.
+        accumulator: By default f32, s32 or f64, as the operands need.
+        scale: The block scales' type: ue8m0, ue4m3 or ue5m3.
+        scale_block: How many values share a scale: 16 or 32.
+        stages: How many operand buffers to count.
+        cta_group: 1, or 2 for a pair of CTAs.
+        toolkit: The assembler's CUDA release. By default one on this host is used.
+        a_in_tmem: Keep A in tensor memory, not in shared memory.
+
+    Raises:
+        InvalidInput: An argument is malformed, or no MMA multiplies these types.
+        NoRoute: The GPU has no route, or lacks the tcgen05.mma that an option needs.
+        NoDevice: There is no such local GPU.
+    """
+    from .._questions.mma import ask_mma  # which itself imports from this package
+
+    return ask_mma(
+        current_session(),
+        gpu=gpu,
+        a=a,
+        b=b,
+        tile=tile,
+        accumulator=accumulator,
+        scale=scale,
+        scale_block=scale_block,
+        stages=stages,
+        cta_group=cta_group,
+        toolkit=toolkit,
+        a_in_tmem=a_in_tmem,
+    )
+
+
+class TensorMemory(MemoryModel):
+    """A CPU model of the tensor memory of one CTA and, for two-CTA layouts, of its peer.
+
+    What the hardware would punish with a hang or undefined values raises `InvalidInput` here. As a
+    context manager it checks that all was freed. It is not safe to share between threads.
+
+    Args:
+        gpu: A compute capability, a product or a local device; None is `cuda:0`.
+
+    Raises:
+        NoRoute: The GPU has no tensor memory, or its capacity is unknown.
+    """
+
+    def __init__(self, gpu: GpuName | None) -> None:
+        super().__init__(ask_tensor_memory_columns(current_session(), gpu=gpu))

@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from archroute._database import lookup
-from archroute._database.database import Entry
-from archroute._errors import InvalidInput
-from archroute._library import session
-from archroute._model.record import Record
-from archroute._model.text import choice, either, quote
-from archroute._routing import features
-from archroute.kernel import _values as values
-from archroute.kernel._tcgen05 import Form, forms, offers, rules, takes
+from .._database import lookup
+from .._database.database import current_database
+from .._database.tables import Depth, Kind
+from .._model.errors import InvalidInput
+from .._model.record import Record
+from .._model.text import choice, either, quote
+from .._routing import features
+from . import _values as values
+from ._tcgen05 import Form, forms, offers, rules, takes
 
 _FLAGS = ("trans_a", "trans_b", "neg_a", "neg_b", "sparse", "saturate")
 # Fields that only some kinds have, with the value that stands for "not used".
@@ -30,15 +30,12 @@ _N_UNIT, _M_TOP_BIT = 8, 20  # M's field always ends where bit 0 of M would be b
 
 
 def _kind_name(value: object) -> str:
-    text = (
-        value.strip().lower().lstrip(".").removeprefix("kind::")
-        if isinstance(value, str)
-        else value
-    )
-    return choice(text, "kind", rules()["kinds"])
+    if isinstance(value, str):
+        value = value.strip().lower().lstrip(".").removeprefix("kind::")
+    return choice(value, "kind", rules()["kinds"])
 
 
-def _codes(kind: Entry, field: str) -> dict[Any, int]:
+def _codes(kind: Kind, field: str) -> dict[Any, int]:
     """Each value that a field of this kind can hold, with its code."""
     low, width = rules()["layouts"][kind["layout"]][field]
     if field in ("a", "b"):
@@ -50,9 +47,34 @@ def _codes(kind: Entry, field: str) -> dict[Any, int]:
 
 
 class InstructionDescriptor(Record):
-    """A verified descriptor. `k` is the instruction's real K, which sparsity doubles.
+    """A verified instruction descriptor for tcgen05.mma. An illegal one raises `InvalidInput`.
 
     Without `target`, `cta_group` and `ws`, it takes whatever is legal in some form of the kind.
+
+    Attributes:
+        kind: The instruction's `.kind`, such as "f16" or "mxf4nvf4".
+        a: A's element type.
+        b: B's element type.
+        d: The accumulator's type; by default the kind's usual one.
+        m: The instruction's M.
+        n: The instruction's N.
+        k: The instruction's real K, which sparsity doubles; by default the kind's smallest.
+        trans_a: Whether A is M-major.
+        trans_b: Whether B is N-major.
+        neg_a: Whether A is negated.
+        neg_b: Whether B is negated.
+        sparse: Whether A is sparse.
+        saturate: Whether integer sums saturate.
+        sparse_selector: Which part of the sparsity metadata is used.
+        max_shift: The most that B is shifted for reuse, with `.ws`.
+        scale: The type of the block scales, for a scaled kind.
+        sf_id_a: The byte of a tensor-memory cell at which A's scales start.
+        sf_id_b: The same for B's.
+        sfa_lanes: The lanes over which A's scales lie: 32 or 128.
+        sparsity_version: The layout of the sparsity metadata, for fp4.
+        target: The target that must have all this, if one was given.
+        cta_group: The `.cta_group` that it must be legal for, if one was given.
+        ws: Whether it is for the `.ws` form, if that was said.
     """
 
     kind: str
@@ -106,21 +128,32 @@ class InstructionDescriptor(Record):
         cta_group: int | None = None,
         ws: bool | None = None,
     ) -> None:
-        given = dict(locals())
         self._set(
-            kind=_kind_name(kind), **{name: values.flag(given[name], name) for name in _FLAGS}
+            kind=_kind_name(kind),
+            trans_a=values.flag(trans_a, "trans_a"),
+            trans_b=values.flag(trans_b, "trans_b"),
+            neg_a=values.flag(neg_a, "neg_a"),
+            neg_b=values.flag(neg_b, "neg_b"),
+            sparse=values.flag(sparse, "sparse"),
+            saturate=values.flag(saturate, "saturate"),
         )
         facts = self._facts
-        numbers = [name for name, unused in _UNUSED.items() if type(unused) is int]
         usual_scale = facts["scales"][0]["type"] if facts["scales"] else None
         self._set(
-            **{name: values.integer(given[name], name, 0) for name in (*numbers, "m", "n")},
+            sparse_selector=values.integer(sparse_selector, "sparse_selector", 0),
+            max_shift=values.integer(max_shift, "max_shift", 0),
+            sf_id_a=values.integer(sf_id_a, "sf_id_a", 0),
+            sf_id_b=values.integer(sf_id_b, "sf_id_b", 0),
+            sfa_lanes=values.integer(sfa_lanes, "sfa_lanes", 0),
+            sparsity_version=values.integer(sparsity_version, "sparsity_version", 0),
+            m=values.integer(m, "m", 0),
+            n=values.integer(n, "n", 0),
             a=values.element_type(a),
             b=values.element_type(b),
             d=next(iter(facts["accumulators"])) if d is None else values.element_type(d),
             k=facts["depths"][-1]["k"] << self.sparse if k is None else values.integer(k, "k"),
             scale=usual_scale if scale is None else values.scale_type(scale),
-            target=None if target is None else str(lookup.target(session().db, target)),
+            target=None if target is None else str(lookup.target(current_database(), target)),
             cta_group=None if cta_group is None else values.one_of(cta_group, "cta_group", (1, 2)),
             ws=None if ws is None else values.flag(ws, "ws"),
         )
@@ -130,13 +163,12 @@ class InstructionDescriptor(Record):
             self._verify_target(self.target, form)
 
     @property
-    def _facts(self) -> Entry:
-        facts: Entry = rules()["kinds"][self.kind]
-        return facts
+    def _facts(self) -> Kind:
+        return rules()["kinds"][self.kind]
 
     @property
-    def _depth(self) -> Entry:
-        depths: dict[int, Entry] = {d["k"] << self.sparse: d for d in self._facts["depths"]}
+    def _depth(self) -> Depth:
+        depths = {d["k"] << self.sparse: d for d in self._facts["depths"]}
         if self.k not in depths:
             raise self._refuse("k", sorted(depths))
         return depths[self.k]
@@ -184,11 +216,9 @@ class InstructionDescriptor(Record):
             if self.n in self._widths(form):
                 return form
         widths = sorted({n for form in tall for n in self._widths(form)})
-        shown = (
-            widths
-            if len(widths) < 8
-            else [", ".join(map(str, widths[:6])) + " and so on", widths[-1]]
-        )
+        shown = list(map(str, widths))
+        if len(shown) >= 8:
+            shown = [", ".join(shown[:6]) + " and so on", shown[-1]]
         raise self._refuse("n", shown, f" with m {self.m} in this form")
 
     def _widths(self, form: Form) -> Iterator[int]:
@@ -198,7 +228,7 @@ class InstructionDescriptor(Record):
         return (n for n in values.expand_runs(form.n) if n % unit == 0 and n <= (most or n))
 
     def _verify_target(self, name: str, form: Form) -> None:
-        db, facts = session().db, self._facts
+        db, facts = current_database(), self._facts
         target = lookup.target(db, name)
         needed = {
             facts["feature"]: True,
@@ -217,7 +247,8 @@ class InstructionDescriptor(Record):
         gates = {"k": self._depth["needs"]}
         gates["scale"] = next((s["needs"] for s in facts["scales"] if s["type"] == self.scale), [])
         for field in ("sfa_lanes", "sparsity_version"):
-            gates[field] = rules()["rubin_fields_need"] * (getattr(self, field) != _UNUSED[field])
+            if getattr(self, field) != _UNUSED[field]:
+                gates[field] = rules()["rubin_fields_need"]
         for field, needs in gates.items():
             if not offers(db, target, needs):
                 raise InvalidInput(
@@ -226,6 +257,7 @@ class InstructionDescriptor(Record):
                 )
 
     def encode(self) -> int:
+        """The 32 bits that tcgen05.mma takes as its `idesc` operand."""
         facts = self._facts
         value = sum(1 << bit for bit in self._depth["bits"])
         for field, (low, _) in rules()["layouts"][facts["layout"]].items():
@@ -245,7 +277,7 @@ class InstructionDescriptor(Record):
         # PTX prints constants with the top bit set as negative numbers.
         number = values.integer(value, "the descriptor", -(1 << 31), (1 << 32) - 1) % (1 << 32)
         facts = rules()["kinds"][name := _kind_name(kind)]
-        fields = {}
+        fields: dict[str, Any] = {}
         for field, (low, width) in rules()["layouts"][facts["layout"]].items():
             code = number >> low & (1 << width) - 1
             fields[field] = next((v for v, c in _codes(facts, field).items() if c == code), None)
@@ -255,7 +287,7 @@ class InstructionDescriptor(Record):
                     "Check the value and the kind.",
                 )
         depth = next(d for d in facts["depths"] if all(number >> bit & 1 for bit in d["bits"]))
-        descriptor = cls(kind=name, k=depth["k"] << bool(fields["sparse"]), **fields, **context)  # type: ignore[arg-type]
+        descriptor = cls(kind=name, k=depth["k"] << bool(fields["sparse"]), **fields, **context)
         if stray := descriptor.encode() ^ number:
             raise InvalidInput(
                 f"{number:#010x} sets the bits {stray:#010x}, which kind::{name} reserves.",

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from archroute.kernel._instructions import TMEM, Chooser, Instruction
-from archroute.kernel._matmul import Matmul, widens
-from archroute.kernel._scales import ScaleLayout
-from archroute.kernel._tcgen05 import offers, rules
-from archroute.kernel._values import CELL_BITS, allocation_for, bits, ceil_div, table
+from .._database.tables import kernels
+from ._instructions import Chooser, Instruction
+from ._matmul import Matmul, widens
+from ._scales import ScaleLayout
+from ._tcgen05 import offers, rules
+from ._values import CELL_BITS, allocation_for, bits, ceil_div
 
 
 class Footprint(NamedTuple):
@@ -31,19 +32,22 @@ class Footprint(NamedTuple):
             return 0
         return None if self.smem_limit is None else self.smem_limit // self.stage_bytes
 
+    def fits(self, stages: int) -> bool | None:
+        return None if self.max_stages is None else stages <= self.max_stages
+
 
 def footprint(chooser: Chooser, matmul: Matmul, chosen: Instruction) -> Footprint:
     limits = chooser.route.limits
-    tmem = _tensor_memory(matmul, chosen) if chosen.pipeline == TMEM else {}
+    tmem = _tensor_memory(matmul, chosen) if chosen.pipeline == "tmem" else {}
     exclusive = "tcgen05_alloc_exclusive" in chooser.route.features
-    capacity = limits["tmem_columns"]
+    capacity = limits.tmem_columns
     if capacity and not exclusive:
-        capacity = min(capacity, max(table("tensor_memory")["allocations"]))
+        capacity = min(capacity, max(kernels()["tensor_memory"]["allocations"]))
     allocated = allocation_for(sum(tmem.values()), exclusive) if tmem else 0
     if allocated and capacity is not None and allocated > capacity:
         allocated = None
     stage = _stage_bytes(chooser, matmul, chosen)
-    return Footprint(stage, limits["smem_per_block_optin"], tmem, capacity, allocated)
+    return Footprint(stage, limits.smem_per_block_optin, tmem, capacity, allocated)
 
 
 def _pads(chosen: Instruction) -> bool:
@@ -58,7 +62,7 @@ def _stage_bytes(chooser: Chooser, matmul: Matmul, chosen: Instruction) -> int:
     total = 0
     # Each CTA of a pair holds half of B, but needs the scales of all of it.
     for dtype, rows, scaled_rows in (
-        (matmul.a, own_m * (not matmul.a_in_tmem), own_m),
+        (matmul.a, 0 if matmul.a_in_tmem else own_m, own_m),
         (matmul.b, own_n, n),
     ):
         padded = _pads(chosen) and not (packs_fp4 and bits(dtype) == 4)
@@ -69,15 +73,15 @@ def _stage_bytes(chooser: Chooser, matmul: Matmul, chosen: Instruction) -> int:
 
 
 def _tensor_memory(matmul: Matmul, chosen: Instruction) -> dict[str, int]:
-    lanes = table("tensor_memory")["lanes"]
+    lanes = kernels()["tensor_memory"]["lanes"]
     (m, n, k), (height, width, _) = matmul.tile, chosen.shape
     own_m, blocks = m // matmul.cta_group, m // height * (n // width)
     # Half-height blocks go two to a range of columns; a pair of CTAs folds each one in two.
     side_by_side = lanes * matmul.cta_group // height
-    folded = blocks * width // side_by_side
-    columns = {
-        "accumulator": folded if matmul.cta_group > 1 else ceil_div(blocks, side_by_side) * width
-    }
+    if matmul.cta_group > 1:
+        columns = {"accumulator": blocks * width // side_by_side}
+    else:
+        columns = {"accumulator": ceil_div(blocks, side_by_side) * width}
     if scaling := chosen.operands.scaling:
         for use, rows in (("scale_a", own_m), ("scale_b", n)):
             columns[use] = ScaleLayout(rows, k, scaling.block).tmem_columns or 0

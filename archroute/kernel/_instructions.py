@@ -5,20 +5,20 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from archroute._database.database import Database, Entry
-from archroute._model.target import Target
-from archroute._model.text import either
-from archroute._routing import features
-from archroute._routing.router import Route
-from archroute.kernel._matmul import Matmul, Tile, widens
-from archroute.kernel._tcgen05 import forms, offers, rules, takes
-from archroute.kernel._values import describe_runs, expand_runs, table
-
-TMEM, WGMMA, FMA = "tmem", "wgmma", "fma"
+from .._database.database import Database
+from .._database.tables import Kind, RegisterForm, Runs, kernels
+from .._model.labels import Pipeline
+from .._model.target import Target
+from .._model.text import either
+from .._routing import features
+from .._routing.route import Route
+from ._matmul import Matmul, Scaling, Tile, widens
+from ._tcgen05 import forms, offers, rules, takes
+from ._values import describe_runs, expand_runs
 
 
 class Instruction(NamedTuple):
-    pipeline: str
+    pipeline: Pipeline
     text: str
     shape: Tile
     operands: Matmul  # as the instruction sees them, after any widening
@@ -26,31 +26,36 @@ class Instruction(NamedTuple):
     emulated: bool = False
 
 
+class Chosen(NamedTuple):
+    instruction: Instruction
+    passed_over: list[str]  # why better ones do not do
+
+
 class Chooser:
     def __init__(self, db: Database, route: Route) -> None:
         self.db, self.route, self.target = db, route, Target.of(route.target)
 
-    def choose(self, matmul: Matmul) -> tuple[Instruction, list[str]]:
-        """Native before widened, and widened before emulated. Also the reasons met on the way."""
+    def choose(self, matmul: Matmul) -> Chosen:
+        """Native before widened, and widened before emulated."""
         reasons, emulated = [], None
         for operands in (matmul, *_widened(matmul)):
             for found in self._attempts(operands):
                 if isinstance(found, str):
                     reasons.append(found)
                 elif not found.emulated:
-                    return found, list(dict.fromkeys(reasons))
+                    return Chosen(found, list(dict.fromkeys(reasons)))
                 elif emulated is None:
                     emulated = found
                     reasons.append(f"{found.text} assembles for {self.target}, but is emulated.")
-        fma = Instruction(FMA, table("fma")[matmul.accumulator], (1, 1, 1), matmul)
-        return emulated or fma, list(dict.fromkeys(reasons))
+        fma = Instruction("fma", kernels()["fma"][matmul.accumulator], (1, 1, 1), matmul)
+        return Chosen(emulated or fma, list(dict.fromkeys(reasons)))
 
     def _attempts(self, matmul: Matmul) -> Iterator[Instruction | str]:
         """Each form for these types, best first: the instruction, or why it cannot be used."""
         for name, kind in rules()["kinds"].items():
             if self.route.tensor_memory and _kind_takes(kind, matmul):
                 yield self._tcgen05(name, kind, matmul)
-        for form in table("register_mma")["forms"] if matmul.cta_group == 1 else ():
+        for form in kernels()["register_mma"]["forms"] if matmul.cta_group == 1 else ():
             # mma.sync is there beside every later pipeline; the others only as the route's own.
             if form["pipeline"] in (self.route.pipeline, "mma_v2") and _form_takes(form, matmul):
                 yield self._in_registers(form, matmul)
@@ -58,7 +63,7 @@ class Chooser:
     def _lacks(self, feature: str) -> str:
         return f"{self.target} lacks {feature} with CUDA {self.route.toolkit}"
 
-    def _tcgen05(self, name: str, kind: Entry, matmul: Matmul) -> Instruction | str:
+    def _tcgen05(self, name: str, kind: Kind, matmul: Matmul) -> Instruction | str:
         passed = f"tcgen05.mma kind::{name} is passed over"
         if kind["feature"] not in self.route.features:
             return f"{passed}: {self._lacks(kind['feature'])}."
@@ -69,35 +74,36 @@ class Chooser:
         misfit = ""
         for depth in kind["depths"]:
             if offers(self.db, self.target, depth["needs"]) and takes(
-                depth["operands"], *matmul[:2]
+                depth["operands"], matmul.a, matmul.b
             ):
                 form = next(f for f in forms(kind, depth) if f.cta_group == matmul.cta_group)
                 shape = _shape(matmul.tile, form.m, form.n, depth["k"])
                 if not isinstance(shape, str):
                     text = f"tcgen05.mma.cta_group::{form.cta_group}.kind::{name}"
                     return Instruction(
-                        TMEM, text + self._scale_size(kind, matmul), shape, matmul, name
+                        "tmem", text + self._scale_size(kind, matmul), shape, matmul, name
                     )
                 misfit = shape
         return f"{passed}: {misfit}."
 
-    def _scale_size(self, kind: Entry, matmul: Matmul) -> str:
+    def _scale_size(self, kind: Kind, matmul: Matmul) -> str:
         if not matmul.scaling:
             return ""
         if "tcgen05_block_size" in self.route.features:
             return f".block_scale.block{matmul.scaling.block}"
         return f".block_scale.scale_vec::{kind['depths'][-1]['k'] // matmul.scaling.block}X"
 
-    def _in_registers(self, form: Entry, matmul: Matmul) -> Instruction | str:
-        family = "wgmma" if form["pipeline"] == WGMMA else "mma.sync"
-        passed = f"{family} on {'scaled ' * bool(matmul.scaling)}{matmul.a} is passed over"
+    def _in_registers(self, form: RegisterForm, matmul: Matmul) -> Instruction | str:
+        family = "wgmma" if form["pipeline"] == "wgmma" else "mma.sync"
+        operand = f"scaled {matmul.a}" if matmul.scaling else matmul.a
+        passed = f"{family} on {operand} is passed over"
         if form["feature"] not in self.route.features:
             return f"{passed}: {self._lacks(form['feature'])}."
         shape = _shape(matmul.tile, [form["m"]], form["n"], form["k"])
         if isinstance(shape, str):
             return f"{passed}: {shape}."
         size, types = "m{}n{}k{}".format(*shape), [matmul.accumulator, matmul.a, matmul.b]
-        if form["pipeline"] == WGMMA:
+        if form["pipeline"] == "wgmma":
             parts = ["wgmma.mma_async.sync.aligned", size, *types]
         else:
             parts = [
@@ -109,23 +115,23 @@ class Chooser:
                 matmul.accumulator,
             ]
             parts += [matmul.scaling.type] if matmul.scaling else []
-        caveats = features.caveats(self.db, form["feature"], self.target)
-        emulated = any(caveat["kind"] == "emulated" for caveat in caveats)
+        emulated = features.is_emulated(self.db, form["feature"], self.target)
         return Instruction(
             form["pipeline"], ".".join(filter(None, parts)), shape, matmul, None, emulated
         )
 
 
 def _widened(matmul: Matmul) -> Iterator[Matmul]:
-    kept = {name for name in matmul[:2] if not widens(name)}
+    types, widening = {matmul.a, matmul.b}, kernels()["widening"]
+    kept = {name for name in types if not widens(name)}
     if kept == {"f16", "bf16"}:  # neither holds the other
         yield matmul._replace(a="tf32", b="tf32")
-    elif len(kept) < len(set(matmul[:2])):
-        for wide in kept or table("widening")["scaled" if matmul.scaling else "plain"]:
+    elif kept != types:
+        for wide in kept or (widening["scaled"] if matmul.scaling else widening["plain"]):
             yield matmul._replace(a=wide, b=wide, scaling=None)
 
 
-def _kind_takes(kind: Entry, matmul: Matmul) -> bool:
+def _kind_takes(kind: Kind, matmul: Matmul) -> bool:
     scalings = [(scale["type"], scale["block"]) for scale in kind["scales"]]
     return (
         takes(kind["operands"], matmul.a, matmul.b)
@@ -135,16 +141,16 @@ def _kind_takes(kind: Entry, matmul: Matmul) -> bool:
     )
 
 
-def _form_takes(form: Entry, matmul: Matmul) -> bool:
+def _form_takes(form: RegisterForm, matmul: Matmul) -> bool:
     scale = form["scale"]
     return (
         takes(form["operands"], matmul.a, matmul.b)
         and matmul.accumulator in form["accumulators"]
-        and matmul.scaling == (scale and (scale["type"], scale["block"]))
+        and matmul.scaling == (Scaling(scale["type"], scale["block"]) if scale else None)
     )
 
 
-def _shape(tile: Tile, heights: list[int], widths: list[list[int]], depth: int) -> Tile | str:
+def _shape(tile: Tile, heights: list[int], widths: Runs, depth: int) -> Tile | str:
     """The largest instruction shape that divides the tile, or what stands in the way."""
     m, n, k = tile
     height = max((each for each in heights if m % each == 0), default=0)

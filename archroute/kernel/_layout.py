@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from archroute._errors import InvalidInput
-from archroute._model.record import Record
-from archroute._model.text import quote
-from archroute.kernel._values import (
+from .._database.tables import kernels
+from .._model.errors import InvalidInput
+from .._model.record import Record
+from .._model.text import quote
+from ._values import (
     CELL_BITS,
     bits,
     ceil_div,
@@ -16,13 +17,22 @@ from archroute.kernel._values import (
     flag,
     integer,
     one_of,
-    table,
 )
 
 _WARP_LANES, _HALF_WARP = 32, 16
 
 
 class TmemPlace(Record):
+    """Where one element lies in tensor memory.
+
+    Attributes:
+        cta: 0, or 1 for the peer of a pair.
+        lane: Its lane.
+        column: Its 32-bit column.
+        bit_offset: Its first bit within that column.
+        bits: How many bits it takes.
+    """
+
     cta: int
     lane: int
     column: int
@@ -40,7 +50,18 @@ def _power_of_two(value: object, name: str, highest: int = 1 << 20) -> int:
 class TmemLayout(Record):
     """A verified layout for an M x N tile, or with `(buffers, M, N)` for several side by side.
 
-    `columns` and `lanes` are what it takes in each CTA. It is not held against any capacity.
+    It is not held against any capacity. A layout that Triton would refuse raises `InvalidInput`.
+
+    Attributes:
+        shape: (M, N) or (buffers, M, N), where M and N are powers of two.
+        dtype: The element type. fp4 is kept in bytes.
+        block_m: The rows of one MMA's block: 64 or 128.
+        block_n: The columns of one MMA's block.
+        col_stride: How many element slots lie from one column of the tile to the next.
+        two_ctas: Whether a pair of CTAs shares the rows.
+        fp4_padded: Whether each half of a byte gets a byte of its own.
+        lanes: The lanes that it takes in each CTA.
+        columns: The columns that it takes in each CTA.
     """
 
     shape: tuple[int, ...]
@@ -64,7 +85,7 @@ class TmemLayout(Record):
         two_ctas: bool = False,
         fp4_padded: bool = False,
     ) -> None:
-        rules = table("tensor_memory")
+        rules = kernels()["tensor_memory"]
         if not isinstance(shape, tuple | list) or len(shape) not in (2, 3):
             raise InvalidInput(f"The shape is {quote(shape)}.", "Give (M, N) or (buffers, M, N).")
         buffers = [integer(count, "the buffer count") for count in shape[:-2]]
@@ -123,7 +144,7 @@ class TmemLayout(Record):
 
     @property
     def _half_height(self) -> bool:
-        return bool(self.block_m < table("tensor_memory")["lanes"])
+        return self.block_m < kernels()["tensor_memory"]["lanes"]
 
     @property
     def _splits_columns(self) -> bool:

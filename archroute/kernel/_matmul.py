@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from archroute._errors import InvalidInput
-from archroute._model.text import either, is_number, quote, word
-from archroute.kernel import _values as values
-from archroute.kernel._values import table
+from .._database.tables import kernels
+from .._model.errors import InvalidInput
+from .._model.text import either, is_number, quote, word
+from . import _values as values
 
 LARGEST_TILE_SIDE = 4096
 MOST_STAGES = 1024
@@ -29,13 +29,19 @@ class Matmul(NamedTuple):
     stages: int
     cta_group: int
     a_in_tmem: bool
+    given_f32: bool  # which is taken as tf32
+
+    def has_the_types_of(self, other: Matmul) -> bool:
+        mine = (self.a, self.b, self.accumulator, self.scaling)
+        return mine == (other.a, other.b, other.accumulator, other.scaling)
 
 
 def widens(dtype: str) -> bool:
-    return bool(table("types")[dtype]["widens"])
+    return kernels()["types"][dtype]["widens"]
 
 
 def read_matmul(
+    *,
     a: object,
     b: object,
     tile: object,
@@ -45,41 +51,38 @@ def read_matmul(
     stages: object,
     cta_group: object,
     a_in_tmem: object,
-) -> tuple[Matmul, list[str]]:
-    """The matmul, and notes on how it was read."""
+) -> Matmul:
+    formats = kernels()["formats"]
     names = [values.type_or_format(a), values.type_or_format(b)]
-    formats = [table("formats")[name] for name in names if name in table("formats")]
-    types = [table("formats").get(name, {"element": name})["element"] for name in names]
-    notes = ["f32 operands are taken as tf32, which keeps 10 bits of mantissa."] * ("f32" in types)
+    types = [formats[name]["element"] if name in formats else name for name in names]
     first, second = ("tf32" if name == "f32" else name for name in types)
-    stated = {Scaling(entry["scale"], entry["block"]) for entry in formats}
-    scaling = _scaling(stated, scale, scale_block)
+    implied = {Scaling(formats[n]["scale"], formats[n]["block"]) for n in names if n in formats}
+    scaling = _scaling(implied, scale, scale_block)
     if scaling and not (widens(first) or widens(second)):
         raise InvalidInput(
             f"Block scales go with fp8, fp6 or fp4, not with {first} and {second}.",
             "Leave out scale and scale_block.",
         )
-    matmul = Matmul(
-        first,
-        second,
-        _accumulator(first, second, accumulator, scaling),
-        scaling,
-        _tile(tile),
-        values.integer(stages, "stages", 1, MOST_STAGES),
-        values.one_of(cta_group, "cta_group", (1, 2)),
-        values.flag(a_in_tmem, "a_in_tmem"),
+    return Matmul(
+        a=first,
+        b=second,
+        accumulator=_accumulator(first, second, accumulator, scaling),
+        scaling=scaling,
+        tile=_tile(tile),
+        stages=values.integer(stages, "stages", 1, MOST_STAGES),
+        cta_group=values.one_of(cta_group, "cta_group", (1, 2)),
+        a_in_tmem=values.flag(a_in_tmem, "a_in_tmem"),
+        given_f32="f32" in types,
     )
-    return matmul, notes
 
 
-def _scaling(stated: set[Scaling], scale: object, block: object) -> Scaling | None:
-    usual = table("scale_types")
-    kinds = {each.type for each in stated} | (
-        {values.scale_type(scale)} if scale is not None else set()
-    )
-    blocks = {each.block for each in stated} | (
-        {values.scale_block(block)} if block is not None else set()
-    )
+def _scaling(implied: set[Scaling], scale: object, block: object) -> Scaling | None:
+    usual = kernels()["scale_types"]
+    kinds, blocks = {each.type for each in implied}, {each.block for each in implied}
+    if scale is not None:
+        kinds.add(values.scale_type(scale))
+    if block is not None:
+        blocks.add(values.scale_block(block))
     if len(kinds) > 1 or len(blocks) > 1:
         raise InvalidInput(
             f"The scales disagree: types {sorted(kinds)}, blocks {sorted(blocks)}.",
@@ -92,8 +95,10 @@ def _scaling(stated: set[Scaling], scale: object, block: object) -> Scaling | No
 
 
 def _accumulator(a: str, b: str, given: object, scaling: Scaling | None) -> str:
-    of_a, of_b = (table("types")[name]["accumulators"] for name in (a, b))
-    common: list[str] = [name for name in of_a if name in of_b][: 1 if scaling else None]
+    of_a, of_b = (kernels()["types"][name]["accumulators"] for name in (a, b))
+    common = [name for name in of_a if name in of_b]
+    if scaling:  # block-scaled MMA has only the default
+        del common[1:]
     if not common or (values.bits(a) != values.bits(b) and not (widens(a) or widens(b))):
         raise InvalidInput(
             f"No MMA multiplies {a} by {b}.",

@@ -2,51 +2,49 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from archroute._errors import InvalidInput, NoRoute
-from archroute._library import GpuName, route
-from archroute._model.record import Record
-from archroute._model.text import either, quote
-from archroute.kernel._layout import TmemLayout
-from archroute.kernel._values import (
+from .._database.tables import kernels
+from .._model.errors import InvalidInput
+from .._model.record import Record
+from .._model.text import either, quote
+from ._layout import TmemLayout
+from ._values import (
     CELL_BITS,
     allocation_for,
     as_array,
     bits,
     integer,
     load_numpy,
-    table,
 )
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
+_Memory = TypeVar("_Memory", bound="MemoryModel")
 _CELL_BYTES = CELL_BITS // 8
 _NUMPY_KINDS = {"f": "float", "tf": "float", "s": "int"}  # any other type travels as raw bits
 
 
 class Allocation(Record):
-    column: int  # also its address: lane 0 of that column
+    """A range of tensor-memory columns.
+
+    Attributes:
+        column: Its first column, which is also its address: lane 0 of that column.
+        columns: How many it has.
+        exclusive: Whether it must be the only live allocation.
+    """
+
+    column: int
     columns: int
     exclusive: bool
 
 
-class TensorMemory:
-    """The tensor memory of one CTA and, for two-CTA layouts, of its peer.
+class MemoryModel:
+    """`TensorMemory` without the question of how many columns a GPU has."""
 
-    What the hardware would punish with a hang or undefined values raises `InvalidInput` here. As a
-    context manager it checks that all was freed. It is not safe to share between threads.
-    """
-
-    def __init__(self, gpu: GpuName | None) -> None:
-        found = route(gpu, toolkit="latest", output="ptx", require=["tensor_memory"])
-        if not (capacity := found.limits["tmem_columns"]):
-            raise NoRoute(
-                f"The tensor-memory capacity of GPU {found.compute_capability} is unknown.",
-                "Give its tmem_columns in an overlay.",
-            )
-        self.capacity: int = capacity
+    def __init__(self, capacity: int) -> None:
+        self.capacity = capacity
         self._live: list[Allocation] = []
         self._previous: int | None = None
         self._bytes: Any = None  # by CTA, lane and byte; -1 where nothing was stored
@@ -54,7 +52,7 @@ class TensorMemory:
 
     def allocate(self, columns: int | TmemLayout, *, exclusive: bool = False) -> Allocation:
         """Take this many columns, or the smallest allocation that holds a layout."""
-        rules = table("tensor_memory")
+        rules = kernels()["tensor_memory"]
         if isinstance(columns, TmemLayout):
             columns = allocation_for(columns.columns, exclusive) or columns.columns
         size = integer(columns, "columns")
@@ -95,6 +93,7 @@ class TensorMemory:
         return start
 
     def free(self, allocation: Allocation) -> None:
+        """Give the columns back. What they held is forgotten."""
         self._require_live(allocation)
         self._live = [live for live in self._live if live is not allocation]
         if self._bytes is not None:
@@ -138,7 +137,7 @@ class TensorMemory:
             )
         np = load_numpy()
         if self._bytes is None:
-            shape = (2, table("tensor_memory")["lanes"], self.capacity * _CELL_BYTES)
+            shape = (2, kernels()["tensor_memory"]["lanes"], self.capacity * _CELL_BYTES)
             self._bytes = np.full(shape, -1, np.int16)
         grid = np.indices(layout.shape)[..., None]
         cta, lane, bit = layout._address(grid[0] if len(grid) == 3 else 0, grid[-2], grid[-1])
@@ -152,7 +151,7 @@ class TensorMemory:
                 "Use what allocate() returned, and only until it is freed.",
             )
 
-    def __enter__(self) -> TensorMemory:
+    def __enter__(self: _Memory) -> _Memory:
         return self
 
     def __exit__(self, error: type[BaseException] | None, *_: object) -> None:

@@ -5,10 +5,11 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING, Any
 
-from archroute._errors import InvalidInput
-from archroute._model.record import Record
-from archroute._model.text import choice
-from archroute.kernel._values import as_array, ceil_div, integer, load_numpy, scale_block, table
+from .._database.tables import ScaleTile, kernels
+from .._model.errors import InvalidInput
+from .._model.record import Record
+from .._model.text import choice
+from ._values import as_array, ceil_div, integer, load_numpy, scale_block
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -18,7 +19,14 @@ _WARP_LANES = 32
 
 
 class ScaleWindow(Record):
-    """Whole tiles of a packed tensor: `packed[start : start + shape]` along each axis."""
+    """Whole tiles of a packed tensor: `packed[start : start + shape]` along each axis.
+
+    Attributes:
+        start: The rank-5 index of its first scale.
+        shape: Its size along each axis.
+        strides: The packed tensor's strides, in bytes.
+        offset: Its first scale, in bytes from the start.
+    """
 
     start: tuple[int, ...]
     shape: tuple[int, ...]
@@ -29,7 +37,20 @@ class ScaleWindow(Record):
 class ScaleLayout(Record):
     """The one-byte scales of a `rows` x `k` operand, as a packed rank-5 tensor.
 
-    `rows` is M for operand "a" and N for "b". `logical_shape` is what `pack` takes.
+    Sizes that the style does not take raise `InvalidInput`.
+
+    Attributes:
+        rows: M for operand "a", and N for "b".
+        k: The operand's K.
+        block: How many values share a scale: 16 or 32.
+        style: "nvidia", which pads ragged sizes, or "ascend", which refuses them.
+        operand: "a" or "b".
+        groups: The scales in one row.
+        logical_shape: The shape that `pack` takes.
+        shape: The packed tensor's shape.
+        strides: Its strides, in bytes.
+        nbytes: Its size.
+        tmem_columns: The columns that it takes in tensor memory, for the "nvidia" style.
     """
 
     rows: int
@@ -51,7 +72,7 @@ class ScaleLayout(Record):
             rows=integer(rows, "rows"),
             k=integer(k, "k"),
             block=scale_block(block),
-            style=choice(style, "style", table("scale_tiles")),
+            style=choice(style, "style", kernels()["scale_tiles"]),
             operand=choice(operand, "operand", ("a", "b")),
         )
         tile, groups = self._tile, ceil_div(self.k, self.block)
@@ -71,8 +92,8 @@ class ScaleLayout(Record):
         )
 
     @property
-    def _tile(self) -> Any:
-        return table("scale_tiles")[self.style]
+    def _tile(self) -> ScaleTile:
+        return kernels()["scale_tiles"][self.style]
 
     @property
     def _groups_first(self) -> bool:
@@ -107,11 +128,10 @@ class ScaleLayout(Record):
     def window(self, row: int, group: int, rows: int, groups: int) -> ScaleWindow:
         """The tiles that hold `rows` x `groups` scales from (`row`, `group`) on."""
         start, tiles = self.index(row, group), []
-        for name, first, count, whole in (
-            ("row", row, rows, self.rows),
-            ("group", group, groups, self.groups),
+        for name, first, count, whole, unit in (
+            ("row", row, rows, self.rows, self._tile["rows"]),
+            ("group", group, groups, self.groups, self._tile["groups"]),
         ):
-            unit = self._tile[f"{name}s"]
             _aligned(first, name, unit)
             if first + integer(count, f"{name}s", 1, whole - first) < whole:  # the edge is padded
                 _aligned(count, f"{name}s", unit)

@@ -1,32 +1,61 @@
-"""`select_mma`: the instruction for a tile, and whether the tile fits."""
+"""The instruction for a tile, and whether the tile fits."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import product
 
-from archroute._errors import NoRoute
-from archroute._library import GpuName, VersionName, route, session
-from archroute._model.record import FrozenMap, Record
-from archroute._routing.router import Route
-from archroute.kernel._descriptor import InstructionDescriptor
-from archroute.kernel._footprint import Footprint, footprint
-from archroute.kernel._instructions import FMA, TMEM, Chooser, Instruction
-from archroute.kernel._matmul import Matmul, Tile, read_matmul
-from archroute.kernel._values import CELL_BITS, bits
+from .._model.errors import NoRoute
+from .._model.labels import Pipeline
+from .._model.notice import Notice, WithNotices
+from .._model.record import FrozenMap
+from ._descriptor import InstructionDescriptor
+from ._footprint import footprint
+from ._instructions import Chooser, Instruction
+from ._matmul import Matmul, Tile
+from ._reasons import reasons
+from ._values import CELL_BITS
 
 _SCALES_IN_A_CELL = CELL_BITS // 8
 _SMALLEST_MMA = (8, 8, 4)
 
 
-class MmaPlan(Record):
-    """docs/kernels.md describes each field. Sizes are for one CTA."""
+class MmaPlan(WithNotices):
+    """The instruction for a tile, and whether the tile fits. Sizes are for one CTA.
+
+    Attributes:
+        compute_capability: The GPU, as text such as "12.1".
+        target: The target of the GPU's route.
+        toolkit: The CUDA release of that route.
+        pipeline: The matrix path of the instruction, which may be below the route's.
+        instruction: Its PTX opcode, with modifiers.
+        shape: Its M, N and K.
+        native: Whether tensor cores take these operands as they are.
+        widened_to: The type that the kernel must convert the operands to, if any.
+        accumulator: The accumulator's type.
+        tile: The tile's M, N and K. With two CTAs it is that of both together.
+        stages: The operand buffers that were counted.
+        cta_group: How many CTAs issue it together.
+        tmem_columns: The columns of tensor memory that are needed.
+        tmem_parts: Those columns, by use.
+        tmem_allocated: The columns to allocate; null where they do not fit.
+        tmem_limit: The most that can be allocated; null where unknown.
+        smem_bytes: The stages times the stored operands and scales, with no barriers or epilogue.
+        smem_limit: The shared memory that a block may opt in to; null where unknown.
+        fits: Whether both memories suffice; null where a limit is unknown.
+        max_stages: The most stages that fit; null where a limit is unknown.
+        nearest_tile: For a tile that does not fit, the largest smaller one that does.
+        descriptors: The tcgen05 instruction descriptor for each step along K.
+        reasons: Why better instructions were passed over, and what does not fit, for people.
+        warnings: Each of the notices as a sentence.
+        notices: Those of the GPU's route.
+    """
 
     compute_capability: str
     target: str
     toolkit: str
-    pipeline: str
+    pipeline: Pipeline
     instruction: str
     shape: tuple[int, int, int]
     native: bool
@@ -46,41 +75,21 @@ class MmaPlan(Record):
     nearest_tile: tuple[int, int, int] | None
     descriptors: tuple[int, ...]
     reasons: tuple[str, ...]
-    warnings: tuple[str, ...]
+    warnings: tuple[str, ...] = ()
+    notices: tuple[Notice, ...] = ()
 
 
-def select_mma(
-    gpu: GpuName | None,
-    a: object,
-    b: object,
-    *,
-    tile: Sequence[int] | str,
-    accumulator: object = None,
-    scale: object = None,
-    scale_block: int | None = None,
-    stages: int = 1,
-    cta_group: int = 1,
-    toolkit: VersionName | None = None,
-    a_in_tmem: bool = False,
-) -> MmaPlan:
-    """The best MMA that the GPU's route has for an (m, n, k) tile, and whether the tile fits.
-
-    `a` and `b` are types (f16, e4m3, torch.bfloat16) or scaled formats (mxfp8, nvfp4). `stages`
-    counts operand buffers. With `cta_group=2` the tile is that of both CTAs together.
-    """
-    read = read_matmul(a, b, tile, accumulator, scale, scale_block, stages, cta_group, a_in_tmem)
-    return plan_mma(Chooser(session().db, route(gpu, toolkit=toolkit)), *read)
-
-
-def plan_mma(chooser: Chooser, matmul: Matmul, notes: list[str]) -> MmaPlan:
+def plan_mma(chooser: Chooser, matmul: Matmul) -> MmaPlan:
     found = chooser.route
-    chosen, passed_over = chooser.choose(matmul)
-    if chosen.pipeline != TMEM and (matmul.cta_group > 1 or matmul.a_in_tmem):
+    choice = chooser.choose(matmul)
+    chosen = choice.instruction
+    if chosen.pipeline != "tmem" and (matmul.cta_group > 1 or matmul.a_in_tmem):
         option = "cta_group=2" if matmul.cta_group > 1 else "a_in_tmem"
-        causes = passed_over if found.tensor_memory else [f"{found.target} has no tensor memory."]
+        lacks = f"{found.target} has no tensor memory."
+        causes = choice.passed_over if found.tensor_memory else [lacks]
         raise NoRoute(" ".join([f"{option} needs tcgen05.mma.", *causes]), f"Leave out {option}.")
     used = footprint(chooser, matmul, chosen)
-    fits = None if used.max_stages is None else matmul.stages <= used.max_stages
+    fits = used.fits(matmul.stages)
     nearest = _nearest_tile(chooser, matmul, chosen) if fits is False else None
     widened = chosen.operands != matmul
     return MmaPlan(
@@ -90,7 +99,7 @@ def plan_mma(chooser: Chooser, matmul: Matmul, notes: list[str]) -> MmaPlan:
         pipeline=chosen.pipeline,
         instruction=chosen.text,
         shape=chosen.shape,
-        native=not (widened or chosen.emulated or chosen.pipeline == FMA),
+        native=not (widened or chosen.emulated or chosen.pipeline == "fma"),
         widened_to=chosen.operands.a if widened else None,
         accumulator=matmul.accumulator,
         tile=matmul.tile,
@@ -106,14 +115,8 @@ def plan_mma(chooser: Chooser, matmul: Matmul, notes: list[str]) -> MmaPlan:
         max_stages=used.max_stages,
         nearest_tile=nearest,
         descriptors=tuple(_descriptors(chosen)),
-        reasons=(
-            *notes,
-            *passed_over,
-            *_choice_reasons(found, matmul, chosen),
-            *_fit_reasons(found, matmul, chosen, used),
-            *(["The nearest tile that fits is {}x{}x{}.".format(*nearest)] if nearest else []),
-        ),
-        warnings=found.warnings,
+        reasons=tuple(reasons(found, matmul, choice, used, nearest)),
+        notices=found.notices,
     )
 
 
@@ -148,59 +151,24 @@ def _descriptors(chosen: Instruction) -> Iterator[int]:
 def _nearest_tile(chooser: Chooser, matmul: Matmul, chosen: Instruction) -> Tile | None:
     """The largest smaller tile that fits with the same stages and kind of instruction."""
     # A smaller tile cannot keep the instruction below these sizes, which bounds the search.
-    least = (1, 1, 1) if chosen.pipeline == FMA else _SMALLEST_MMA
+    least = (1, 1, 1) if chosen.pipeline == "fma" else _SMALLEST_MMA
     sides = [
         {side, *(1 << power for power in range(side.bit_length()) if unit <= 1 << power < side)}
         for side, unit in zip(matmul.tile, least, strict=True)
     ]
     for m, n, k in sorted(product(*sides), key=_largest_first):
         smaller = matmul._replace(tile=(m, n, k))
-        other = chooser.choose(smaller)[0]
-        same = (other.pipeline, other.kind, other.operands[:4]) == (
-            chosen.pipeline,
-            chosen.kind,
-            chosen.operands[:4],
-        )
-        if same and (footprint(chooser, smaller, other).max_stages or 0) >= matmul.stages:
+        other = chooser.choose(smaller).instruction
+        if (
+            (other.pipeline, other.kind) == (chosen.pipeline, chosen.kind)
+            and other.operands.has_the_types_of(chosen.operands)
+            and footprint(chooser, smaller, other).fits(matmul.stages)
+        ):
             return m, n, k
     return None
 
 
 def _largest_first(tile: tuple[int, ...]) -> tuple[int, ...]:
     # Among equal volumes, a larger M x N reuses each operand more.
-    return -math.prod(tile), -tile[0] * tile[1], abs(tile[0] - tile[1]), tile[0]
-
-
-def _choice_reasons(found: Route, matmul: Matmul, chosen: Instruction) -> Iterator[str]:
-    if chosen.pipeline == FMA:
-        yield f"No tensor-core instruction of {found.target} takes these types and this tile."
-        return
-    if chosen.operands != matmul:
-        scaled = ", with the scales applied" * bool(matmul.scaling)
-        yield f"No native instruction fits: operands are widened to {chosen.operands.a}{scaled}."
-        if matmul.scaling and chosen.operands.a == "f16":
-            yield "f16 has less range than the scales, so apply large ones to the sums instead."
-    yield "{} at {}x{}x{} is the best that {} has for this tile.".format(
-        chosen.text, *chosen.shape, found.target
-    )
-    if matmul.a == "f64" and "mma_f64_m16" in found.features and "mma_f64_m16" not in found.caveats:
-        yield "f64 also has m16n8k4 to m16n8k16 here, which issue fewer instructions."
-
-
-def _fit_reasons(
-    found: Route, matmul: Matmul, chosen: Instruction, used: Footprint
-) -> Iterator[str]:
-    needed, oversized = used.stage_bytes * matmul.stages, found.limits["smem_per_block_oversized"]
-    if used.max_stages is None:
-        yield f"The limits of GPU {found.compute_capability} are unknown, so the fit is too."
-    if used.smem_limit and needed > used.smem_limit:
-        yield f"Shared memory does not fit: {needed:,} bytes, and the limit is {used.smem_limit:,}."
-        if oversized and needed <= oversized:
-            yield f"It would fit the oversized mode of {oversized:,} bytes, a separate opt-in."
-    if used.tmem_allocated is None and used.tmem_limit:
-        yield f"Tensor memory does not fit: {used.tmem_columns} of {used.tmem_limit} columns."
-    elif used.tmem_allocated and used.tmem_allocated & (used.tmem_allocated - 1):
-        yield f"{used.tmem_allocated} columns need tcgen05.alloc.exclusive."
-    registers = matmul.tile[0] * matmul.tile[1] * bits(matmul.accumulator) // CELL_BITS
-    if chosen.pipeline != TMEM and registers >= (found.limits["regs_per_block"] or math.inf):
-        yield f"The accumulator alone takes {registers:,} registers, so it will spill."
+    m, n, _ = tile
+    return -math.prod(tile), -m * n, abs(m - n), m

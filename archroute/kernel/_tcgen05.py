@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
 
-from archroute._database.database import Database, Entry
-from archroute._model.target import Target
-from archroute._routing.compatibility import extends
-from archroute.kernel._values import table
+from .._database.database import Database
+from .._database.tables import Depth, Kind, Runs, Tcgen05, kernels
+from .._model.target import Target
+from .._routing.compatibility import extends
 
 
 class Form(NamedTuple):
@@ -17,11 +17,11 @@ class Form(NamedTuple):
     cta_group: int
     ws: bool
     m: list[int]
-    n: list[list[int]]
+    n: Runs
 
 
-def rules() -> Any:
-    return table("tcgen05")
+def rules() -> Tcgen05:
+    return kernels()["tcgen05"]
 
 
 def offers(db: Database, target: Target, needs: Sequence[str]) -> bool:
@@ -29,11 +29,11 @@ def offers(db: Database, target: Target, needs: Sequence[str]) -> bool:
     return not needs or any(extends(db, target, Target.of(name)) for name in needs)
 
 
-def takes(allowed: Sequence[str] | None, a: str, b: str) -> bool:
+def takes(allowed: Collection[str] | None, a: str, b: str) -> bool:
     return allowed is None or (a in allowed and b in allowed)
 
 
-def forms(kind: Entry, depth: Entry) -> Iterator[Form]:
+def forms(kind: Kind, depth: Depth) -> Iterator[Form]:
     ways = [(group, False, shapes) for group, shapes in kind["shapes"].items()]
     if not kind["scales"]:
         ways.append(("1", True, rules()["weight_stationary"]))

@@ -8,16 +8,12 @@ from functools import cache
 from types import ModuleType
 from typing import Any
 
-from archroute._database import snapshot
-from archroute._errors import InvalidInput
-from archroute._model.text import either, near_matches, quote, word
+from .._database.tables import kernels
+from .._model.errors import InvalidInput
+from .._model.text import either, near_matches, quote, word
 
 CELL_BITS = 32  # one lane of one tensor-memory column
 LARGEST_SIZE = 1 << 31
-
-
-def table(name: str) -> Any:
-    return snapshot.table("kernels")[name]
 
 
 def ceil_div(size: int, unit: int) -> int:
@@ -25,7 +21,7 @@ def ceil_div(size: int, unit: int) -> int:
 
 
 def bits(dtype: str) -> int:
-    return int(table("types")[dtype]["bits"])
+    return kernels()["types"][dtype]["bits"]
 
 
 def expand_runs(runs: Iterable[list[int]]) -> list[int]:
@@ -62,8 +58,10 @@ def flag(value: object, name: str) -> bool:
 
 @cache
 def _spellings() -> dict[str, str]:
-    names = {name: name for name in (*table("types"), *table("formats"))}
-    names |= {alias: name for name, entry in table("types").items() for alias in entry["aliases"]}
+    names = {name: name for name in (*kernels()["types"], *kernels()["formats"])}
+    names |= {
+        alias: name for name, entry in kernels()["types"].items() for alias in entry["aliases"]
+    }
     return {spelling.replace("_", ""): name for spelling, name in names.items()}
 
 
@@ -77,15 +75,15 @@ def type_or_format(value: object) -> str:
         near = dict.fromkeys(_spellings()[name] for name in near_matches(key, _spellings()))
         raise InvalidInput(
             f"Unknown type {quote(value)}.",
-            f"Use one of: {', '.join(near or (*table('types'), *table('formats')))}.",
+            f"Use one of: {', '.join(near or (*kernels()['types'], *kernels()['formats']))}.",
         )
     return _spellings()[key]
 
 
 def element_type(value: object) -> str:
     name = type_or_format(value)
-    if name in table("formats"):
-        element = table("formats")[name]["element"]
+    if name in kernels()["formats"]:
+        element = kernels()["formats"][name]["element"]
         raise InvalidInput(
             f"{name} is a scaled format, not a type.", f"Its elements are {element}."
         )
@@ -94,22 +92,24 @@ def element_type(value: object) -> str:
 
 def scale_type(value: object) -> str:
     name = element_type(value)
-    name = f"u{name}" if f"u{name}" in table("scale_types") else name  # frameworks say e4m3
-    if name not in table("scale_types"):
-        raise InvalidInput(f"{name} is not a scale type.", f"Use {either(table('scale_types'))}.")
+    name = f"u{name}" if f"u{name}" in kernels()["scale_types"] else name  # frameworks say e4m3
+    if name not in kernels()["scale_types"]:
+        raise InvalidInput(
+            f"{name} is not a scale type.", f"Use {either(kernels()['scale_types'])}."
+        )
     return name
 
 
 def scale_block(value: object) -> int:
-    return one_of(value, "the scale block", sorted(set(table("scale_types").values())))
+    return one_of(value, "the scale block", sorted(set(kernels()["scale_types"].values())))
 
 
 def allocation_for(columns: int, exclusive: bool) -> int | None:
     """The smallest allocation that holds this many columns, whatever the capacity."""
-    rules = table("tensor_memory")
-    size: int | None = next((size for size in rules["allocations"] if size >= columns), None)
+    rules = kernels()["tensor_memory"]
+    size = next((size for size in rules["allocations"] if size >= columns), None)
     if size is None and exclusive:
-        return int(ceil_div(columns, rules["exclusive_multiple"]) * rules["exclusive_multiple"])
+        return ceil_div(columns, rules["exclusive_multiple"]) * rules["exclusive_multiple"]
     return size
 
 

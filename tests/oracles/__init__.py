@@ -14,7 +14,6 @@ from pathlib import Path
 
 import pytest
 
-from archroute._database import snapshot
 from archroute._database.database import Database
 from archroute._model.version import Version
 from archroute._verify import fetch
@@ -22,7 +21,7 @@ from archroute._verify import fetch
 ROOT = Path(__file__).parents[2]
 SYSTEM_PATH = os.environ["PATH"]  # the tests' own PATH is emptied of ptxas
 CI_RELEASES = ["12.6", "12.8", "12.9", "13.0", "13.5"]
-SHIPPED = Database(snapshot.load("targets"))
+SHIPPED = Database.load([])
 GPUS = """5.0 5.2 5.3 6.0 6.1 6.2 7.0 7.2 7.5 8.0 8.6 8.7 8.8 8.9 9.0 10.0 10.3 10.7 11.0
 12.0 12.1""".split()
 NEWEST_TRITON = "3.9.0"

@@ -1,0 +1,141 @@
+"""What each route takes. Spellings are left to the questions, which know many."""
+
+from __future__ import annotations
+
+from typing import Annotated, Any
+
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    StrictBool,
+    StrictFloat,
+    StrictInt,
+    WithJsonSchema,
+    model_validator,
+)
+
+from archroute._arch_lists.build_list import MAX_LIST_CHARACTERS
+from archroute._arch_lists.formats import FORMATS
+from archroute._model.text import MAX_WORD_LENGTH
+from archroute._questions.route import OUTPUTS, PORTABILITIES
+
+from .limits import LIST_ITEMS
+
+
+def _labels(*labels: str) -> WithJsonSchema:
+    """The labels as an enum, beside the other spellings (" Family", "") that are taken too."""
+    text = {"type": "string", "maxLength": MAX_WORD_LENGTH}
+    return WithJsonSchema({"anyOf": [{"type": "string", "enum": list(labels)}, text]})
+
+
+def _optional(description: str, *examples: object) -> Any:
+    return Field(default=None, description=description, examples=list(examples))
+
+
+Word = Annotated[str, Field(max_length=MAX_WORD_LENGTH)]
+Words = Annotated[list[Word], Field(max_length=LIST_ITEMS)]
+Number = Word | StrictInt | StrictFloat
+Gpu = Number | tuple[StrictInt, StrictInt]
+
+_GPU = Field(description="A compute capability or a product.", examples=["GB10"])
+_TOOLKIT = _optional("The assembler's CUDA release; latest if left out.", "13.0")
+_DRIVER = _optional("The driver's CUDA version, or its own.", "580.95.05")
+_MAX_PTX = _optional("The newest PTX version that your compiler writes.", "8.8")
+_REQUIRE: Any = Field(default=[], description="Features that every route must have.")
+
+
+class Question(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _empty_is_left_out(cls, given: object) -> object:
+        """Forms and templates send an empty string for a field that was not filled in."""
+        if not isinstance(given, dict):
+            return given
+        texts = ("toolkit", "driver", "portability", "output", "max_ptx", "format", "scale")
+        optional = {name for name in (*texts, "accumulator") if name in cls.model_fields}
+        return {name: value for name, value in given.items() if value != "" or name not in optional}
+
+
+class RouteOptions(Question):
+    portability: Annotated[Word, _labels(*PORTABILITIES)] = Field(
+        default="device",
+        description="This GPU's best target, one that its family shares, or a plain one.",
+    )
+    output: Annotated[Word, _labels(*OUTPUTS)] = Field(
+        default="cubin", description="Whether ptxas assembles the code, or the driver compiles it."
+    )
+
+
+class RouteQuery(RouteOptions):
+    gpu: Word = _GPU
+    toolkit: Word | None = _TOOLKIT
+    driver: Word | None = _DRIVER
+    require: Words = _REQUIRE
+    max_ptx: Word | None = _MAX_PTX
+
+
+class RouteRequest(RouteOptions):
+    """How do I compile for this GPU?"""
+
+    model_config = ConfigDict(
+        json_schema_extra={
+            "examples": [{"gpu": "B200", "toolkit": "13.0", "require": ["tensor_memory"]}]
+        }
+    )
+
+    gpu: Gpu = _GPU
+    toolkit: Number | None = _TOOLKIT
+    driver: Number | None = _DRIVER
+    require: Words | Word = _REQUIRE
+    max_ptx: Number | None = _MAX_PTX
+
+
+class CheckQuery(Question):
+    gpu: Word = _GPU
+    driver: Word | None = _DRIVER
+
+
+class PlanRequest(Question):
+    """What do I build for these GPUs?"""
+
+    model_config = ConfigDict(json_schema_extra={"examples": [{"gpus": ["H100", "B200", "GB10"]}]})
+
+    gpus: Annotated[list[Gpu], Field(max_length=LIST_ITEMS)] | Word = Field(
+        default=[], description="The GPUs to build for, as a list or separated by commas."
+    )
+    toolkit: Number | None = _TOOLKIT
+    require: Words | Word = _REQUIRE
+    forward: StrictBool = Field(default=False, description="Whether to add PTX for future GPUs.")
+    arch_list: Annotated[str, Field(max_length=MAX_LIST_CHARACTERS)] | None = _optional(
+        "A list to convert as it stands. The GPUs are then only held against it.", "8.0;9.0a"
+    )
+    format: Annotated[Word, _labels(*FORMATS)] | None = _optional(
+        "How to read that list. By default its text decides.", "torch"
+    )
+
+
+class MmaRequest(Question):
+    """Which MMA multiplies this tile, and does the tile fit?"""
+
+    model_config = ConfigDict(
+        json_schema_extra={
+            "examples": [{"gpu": "B200", "a": "nvfp4", "b": "nvfp4", "tile": [128, 128, 256]}]
+        }
+    )
+
+    gpu: Gpu = _GPU
+    a: Word = Field(description="A's type or scaled format, such as f16, e4m3 or nvfp4.")
+    b: Word = Field(description="The same for B.")
+    tile: tuple[StrictInt, StrictInt, StrictInt] | Word = Field(
+        description="M, N and K, or text such as 128x128x64. With two CTAs, that of both together."
+    )
+    accumulator: Word | None = _optional("By default f32, s32 or f64, as the operands need.", "f32")
+    scale: Word | None = _optional("The block scales' type: ue8m0, ue4m3 or ue5m3.", "ue4m3")
+    scale_block: StrictInt | None = _optional("How many values share a scale: 16 or 32.", 16)
+    stages: StrictInt = Field(default=1, description="How many operand buffers to count.")
+    cta_group: StrictInt = Field(default=1, description="1, or 2 for a pair of CTAs.")
+    toolkit: Number | None = _TOOLKIT
+    a_in_tmem: StrictBool = Field(default=False, description="Whether to keep A in tensor memory.")

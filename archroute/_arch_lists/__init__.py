@@ -1,0 +1,1 @@
+"""Build lists: the planner, and one module for each format."""

@@ -1,0 +1,53 @@
+"""FLASHINFER_CUDA_ARCH_LIST, to whose items FlashInfer adds suffixes."""
+
+from __future__ import annotations
+
+import re
+
+from ..._database.database import Toolkit
+from ..._database.tables import ecosystem
+from ..._model.notice import notice
+from ..._model.target import FAMILY, PLAIN, SPECIFIC, Capability, Target, in_order
+from ..._model.text import listing
+from .base import DOTTED, Inexpressible, ListFormat, Order, Reader, Written, split_items
+
+
+class FlashInfer(ListFormat):
+    name = "flashinfer"
+    example = "8.9 9.0a 12.0f"
+    variables = ("flashinfer_cuda_arch_list",)
+    refused_marks = ListFormat.refused_marks | {";": "semicolons"}
+
+    def read(self, body: str, reader: Reader) -> None:
+        for token in split_items(body):
+            if not re.fullmatch(DOTTED, token):
+                raise self.refuse(token)
+            given = reader.target(token)
+            built = _really_built(given, reader.toolkit)
+            if built != given:
+                message = f"FlashInfer builds {built} for {token}."
+                reader.note(notice("item_reread", message, item=token, read_as=[built]))
+            reader.found.cubins.append(built)
+
+    def write(self, order: Order) -> Written:
+        if order.built.ptx:
+            raise Inexpressible("FlashInfer builds no PTX.")
+        if bare := list(filter(_gets_a_suffix, order.built.cubins)):
+            raise Inexpressible(f"FlashInfer would add a suffix to {listing(bare)}.")
+        return Written(" ".join(target.dotted for target in in_order(order.built.cubins)))
+
+
+def _gets_a_suffix(target: Target) -> bool:
+    first = Capability.of(ecosystem()["flashinfer"]["suffix_from"])
+    return target.suffix == PLAIN and target.capability >= first
+
+
+def _really_built(target: Target, toolkit: Toolkit) -> Target:
+    rules = ecosystem()["flashinfer"]
+    if _gets_a_suffix(target):
+        family = target._replace(suffix=FAMILY)
+        shared = target.dotted in rules["prefers_family"] and family in toolkit.targets
+        target = family if shared else target._replace(suffix=SPECIFIC)
+    if target not in toolkit.targets and str(target) in rules["substitutes"]:
+        return Target.of(rules["substitutes"][str(target)])
+    return target

@@ -1,0 +1,35 @@
+"""Writing a build list for each consumer, or saying why that consumer cannot take it."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from .._model.notice import Notice, notice
+from .._model.record import FrozenMap
+from .build_list import build_errors
+from .formats import FORMATS
+from .formats.base import Inexpressible, Order
+
+
+class Lists(NamedTuple):
+    texts: FrozenMap[str | None]  # by format
+    notices: list[Notice]
+
+
+def write_formats(order: Order) -> Lists:
+    texts: dict[str, str | None] = {}
+    notices: list[Notice] = []
+    conflict = next(build_errors(order.built, None), None)
+    for name, each in FORMATS.items():
+        try:
+            if conflict:
+                raise Inexpressible(conflict.message)
+            written = each.write(order)
+        except Inexpressible as reason:
+            texts[name] = None
+            message = f"There is no {name} list: {reason}"
+            notices.append(notice("format_unavailable", message, format=name, reason=reason))
+        else:
+            texts[name] = written.text
+            notices += written.notices
+    return Lists(FrozenMap(texts), notices)

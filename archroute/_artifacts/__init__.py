@@ -1,1 +1,0 @@
-"""Readers for PTX, cubins, fatbins, host binaries and wheels, and the verdict over them."""

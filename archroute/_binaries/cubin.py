@@ -1,0 +1,69 @@
+"""A cubin's target and toolkit. Each generation of ptxas records them in its own place."""
+
+from __future__ import annotations
+
+from .._model.errors import Unreadable
+from .._model.target import PLAIN, SPECIFIC, Target
+from .._model.version import Version
+from .image import Image
+from .sections import CUDA_MACHINE, ELF_MAGIC, elf_sections, read_elf
+from .source import Budget, Window
+
+NEW_ABI = 8  # Blackwell from CUDA 12.8, and every target from CUDA 13
+_OLD_ABI_SPECIFIC, _NEW_ABI_SPECIFIC = 0x800, 0x8  # bits of e_flags, up to CUDA 12.9
+_COMPAT, _INFO, _INFO_OF_CUDA_12 = b".nv.compat", b".note.nv.cuinfo", b".note.nv.cuver"
+_SPECIFIC_ATTRIBUTE, _SIZED_FORMAT = 9, 4
+_FIRST_SPECIFIC_TOOLKIT = Version(12, 0)
+_FIRST_NEW_ABI_TOOLKIT, LAST_OLD_ABI_TOOLKIT = Version(12, 8), Version(12, 9)
+
+
+def read_cubin(window: Window, budget: Budget) -> Image:
+    elf = read_elf(window)
+    if elf.machine != CUDA_MACHINE:
+        raise Unreadable("an image that should be a cubin is not one")
+    sections = dict(elf_sections(elf, (_COMPAT, _INFO, _INFO_OF_CUDA_12), budget))
+    toolkit: Version | None
+    if elf.abi < NEW_ABI:
+        digits, toolkit = elf.flags & 0xFF, Version(*divmod(elf.version, 10))
+        # The bit meant something else before there were `a` targets.
+        specific = bool(elf.flags & _OLD_ABI_SPECIFIC) and toolkit >= _FIRST_SPECIFIC_TOOLKIT
+    else:
+        digits = elf.flags >> 8 & 0xFF
+        specific = bool(elf.flags & _NEW_ABI_SPECIFIC) or _declares_specific(sections.get(_COMPAT))
+        toolkit = _FIRST_NEW_ABI_TOOLKIT if _INFO_OF_CUDA_12 in sections else None
+        if _INFO in sections:
+            toolkit = _noted_toolkit(sections[_INFO])
+    if digits < 10:
+        raise Unreadable("its cubin header names no architecture")
+    return Image(
+        kind="cubin",
+        target=Target.numbered(digits, SPECIFIC if specific else PLAIN),
+        offset=window.start,
+        size=window.size,
+        payload=lambda: window,
+        version=toolkit,
+        new_abi=elf.abi >= NEW_ABI,
+    )
+
+
+def has_no_code(window: Window) -> bool:
+    """For a small cubin, which is read whole."""
+    data = window.peek(0, window.size)
+    return data.startswith(ELF_MAGIC) and b".text." not in data
+
+
+def _declares_specific(section: Window | None) -> bool:
+    attributes = section.peek(0, 4096) if section else b""
+    position = 0
+    while position + 4 <= len(attributes):
+        form, attribute, low, high = attributes[position : position + 4]
+        if attribute == _SPECIFIC_ATTRIBUTE:
+            return bool(low)
+        position += 4 + (low | high << 8 if form == _SIZED_FORMAT else 0)
+    return False
+
+
+def _noted_toolkit(note: Window) -> Version:
+    (name_size,) = note.fields("<I", 0, "the toolkit note")
+    (number,) = note.fields("<4xH", 12 + (name_size + 3) // 4 * 4, "the toolkit note")
+    return Version(*divmod(number, 10))

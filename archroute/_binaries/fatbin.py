@@ -1,0 +1,160 @@
+"""Fatbins. Their headers say nearly everything, so payloads are seldom decompressed."""
+
+from __future__ import annotations
+
+import io
+import struct
+from collections.abc import Iterator
+from functools import partial
+from typing import NamedTuple
+
+from .._model.errors import Unreadable
+from .._model.target import FAMILY, PLAIN, SPECIFIC, Suffix, Target
+from .._model.version import Version
+from .cubin import NEW_ABI
+from .image import Fatbin, Image
+from .source import MIB, Budget, Window
+
+MAGIC = b"\x50\xed\x55\xba"
+_HEADER = "<4s2xHQ"
+_ENTRY = "<H2xIQIIHHIIIQ8xQ"
+_ENTRY_SIZE = struct.calcsize(_ENTRY)
+_PTX_KIND, _CUBIN_KIND, _GROUP_KIND = 1, 2, 256
+_LZ4, _ZSTD, _SPECIFIC, _FAMILY = 0x2000, 0x8000, 0x100000, 0x200000
+
+
+class _Entry(NamedTuple):
+    kind: int
+    header_size: int  # for a member of a group: its offset in the group's payload
+    size: int
+    compressed_size: int
+    options_offset: int
+    minor: int
+    major: int
+    architecture: int
+    name_offset: int
+    name_size: int
+    flags: int
+    decompressed_size: int
+
+    @property
+    def is_compressed(self) -> bool:
+        return bool(self.flags & (_LZ4 | _ZSTD))
+
+    @property
+    def suffix(self) -> Suffix:
+        if self.flags & _SPECIFIC:
+            return SPECIFIC
+        return FAMILY if self.flags & _FAMILY else PLAIN
+
+    @property
+    def packing(self) -> str | None:
+        if self.kind == _GROUP_KIND:
+            return "concat"
+        return "zstd" if self.flags & _ZSTD else None
+
+
+class FatbinReader:
+    def __init__(self, budget: Budget) -> None:
+        self._budget = budget
+        # A group's members share one payload, so the last to be unpacked is kept.
+        self._last_unpacked: dict[Window, Window] = {}
+
+    def read(self, window: Window) -> Iterator[Fatbin]:
+        """A run of fatbins, as a linker lays them out, with zeros between."""
+        offset = 0
+        while offset < window.size:
+            self._budget.count()
+            if window.peek(offset, 1) == b"\0":
+                padding = window.peek(offset, 4096)
+                offset += len(padding) - len(padding.lstrip(b"\0"))
+                continue
+            magic, header_size, size = window.fields(_HEADER, offset, "a fatbin header")
+            if magic != MAGIC or header_size < struct.calcsize(_HEADER):
+                raise Unreadable(f"the fatbin header at byte {window.start + offset} is corrupt")
+            found = list(self._images(window.part(offset + header_size, size, "a fatbin")))
+            images = tuple(filter(None, found))
+            yield Fatbin(images, other_entries=len(found) - len(images))
+            offset += header_size + size
+
+    def _entry(self, window: Window, offset: int) -> _Entry:
+        self._budget.count()
+        return _Entry(*window.fields(_ENTRY, offset, "a fatbin entry"))
+
+    def _images(self, body: Window) -> Iterator[Image | None]:
+        """None stands for an entry that is neither PTX nor a cubin."""
+        offset = 0
+        while offset < body.size:
+            entry = self._entry(body, offset)
+            if entry.header_size < _ENTRY_SIZE - 16:  # the oldest entries lack the last two fields
+                raise Unreadable(f"the fatbin entry at byte {body.start + offset} is corrupt")
+            header = body.part(offset, entry.header_size, "a fatbin entry")
+            stored = body.part(offset + entry.header_size, entry.size, "a fatbin entry")
+            if entry.is_compressed:
+                stored = stored.part(0, entry.compressed_size, "a compressed image")
+            for member in self._members(header) if entry.kind == _GROUP_KIND else [entry]:
+                yield self._image(entry, member, stored)
+            offset += entry.header_size + entry.size
+
+    def _members(self, header: Window) -> Iterator[_Entry]:
+        """`fatbinary --concat` compresses entries together, and lists them in the header."""
+        (count,) = header.fields("<I", _ENTRY_SIZE, "a group of entries")
+        offset = _ENTRY_SIZE + 8
+        for _ in range(count):
+            member = self._entry(header, offset)
+            ends = [_ENTRY_SIZE]
+            if member.name_offset:
+                ends.append(member.name_offset + member.name_size + 1)
+            if member.options_offset:
+                where, size = header.fields("<II", offset + member.options_offset, "an entry")
+                ends.append(where + size + 1)
+            offset += (max(ends) + 7) // 8 * 8
+            yield member
+
+    def _image(self, entry: _Entry, member: _Entry, stored: Window) -> Image | None:
+        """Outside a group, `member` is the entry itself."""
+        if member.kind not in (_PTX_KIND, _CUBIN_KIND):
+            return None
+        if not 10 <= member.architecture < 1000:
+            raise Unreadable(f"a fatbin entry names the architecture {member.architecture}")
+        is_ptx = member.kind == _PTX_KIND
+        return Image(
+            kind="ptx" if is_ptx else "cubin",
+            target=Target.numbered(member.architecture, member.suffix),
+            offset=stored.start,
+            size=member.decompressed_size if member.is_compressed else member.size,
+            payload=partial(self._payload, entry, member, stored),
+            version=Version(member.major, member.minor) if is_ptx else None,
+            packing=entry.packing,
+            new_abi=not is_ptx and member.minor >= NEW_ABI,  # a cubin's `minor` is its ELF ABI
+        )
+
+    def _payload(self, entry: _Entry, member: _Entry, stored: Window) -> Window:
+        data = stored
+        if entry.is_compressed:
+            if stored not in self._last_unpacked:
+                self._last_unpacked.clear()
+                self._last_unpacked[stored] = _decompress(entry, stored, self._budget)
+            data = self._last_unpacked[stored]
+        if entry.kind == _GROUP_KIND:
+            return data.part(member.header_size, member.size, "a grouped cubin")
+        return data
+
+
+def _decompress(entry: _Entry, stored: Window, budget: Budget) -> Window:
+    import lz4.block
+    import zstandard
+
+    size, most = entry.decompressed_size, budget.limits.image_bytes
+    if max(size, stored.size) > most:
+        raise Unreadable(f"an image claims {size:,} bytes; the limit is {most // MIB:,} MiB")
+    budget.unpack(size)
+    packed = stored.read(0, stored.size, "a compressed image")
+    try:
+        if entry.flags & _LZ4:
+            data = bytes(lz4.block.decompress(packed, uncompressed_size=size))
+        else:
+            data = zstandard.ZstdDecompressor().stream_reader(packed).read(size)
+    except (lz4.block.LZ4BlockError, zstandard.ZstdError):
+        raise Unreadable("a compressed image is corrupt") from None
+    return Window(io.BytesIO(data), 0, len(data))

@@ -1,1 +1,0 @@
-"""Build lists: their grammars, and the planner."""

@@ -1,1 +1,0 @@
-"""The whole Python environment, held against one GPU."""

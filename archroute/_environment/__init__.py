@@ -1,0 +1,1 @@
+"""Installed packages, and what they and the host mean for one GPU."""

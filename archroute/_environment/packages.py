@@ -1,0 +1,88 @@
+"""The installed packages, and the device code that they hold."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+from collections.abc import Iterator
+from importlib import metadata
+from typing import NamedTuple
+
+from .._binaries.image import Unread
+from .._binaries.scan import Scanner
+from .._host.python import Python
+from .._verdicts.contents import Contents, Found
+
+# Skipping these unread is what makes a large environment quick.
+_SOURCE_FILES = (".py", ".pyc", ".pyi", ".h", ".hpp", ".cuh", ".cu", ".cpp", ".inl", ".json")
+
+
+class Package(NamedTuple):
+    name: str
+    version: str
+    requires: frozenset[str]
+    files: list[Contents]
+    unread: list[Unread]
+    has_modules: bool  # as opposed to a shared library that other packages load
+
+
+def _canonical(requirement: str) -> str:
+    return re.sub(r"[-_.]+", "-", re.split(r"[^\w.-]", requirement, maxsplit=1)[0]).lower()
+
+
+def distributions(python: Python) -> list[metadata.Distribution]:
+    """Where a name is installed twice, the copy that Python would import."""
+    found: dict[str, metadata.Distribution] = {}
+    for distribution in metadata.distributions(path=python.path):
+        try:
+            found.setdefault(_canonical(distribution.name), distribution)
+        except (OSError, ValueError, TypeError, KeyError):  # left over from a broken install
+            continue
+    return [found[name] for name in sorted(found)]
+
+
+def read(
+    distribution: metadata.Distribution, python: Python, scanner: Scanner[Contents]
+) -> Package:
+    found: list[Found] = []
+    try:
+        paths = [str(file.locate()) for file in distribution.files or ()]
+    except (OSError, ValueError, TypeError) as error:
+        paths = []
+        found.append(Unread(distribution.name, f"its file list is broken ({error})"))
+    for path in paths:
+        if not path.endswith(_SOURCE_FILES):
+            found += scanner.found(path)
+    editable = _is_editable(distribution)
+    if editable:
+        found += _read_editable(distribution, python, scanner)
+    modules = [path for path in paths if path.endswith(".py") and not path.endswith("__init__.py")]
+    return Package(
+        name=_canonical(distribution.name),
+        version=distribution.version,
+        requires=frozenset(map(_canonical, distribution.requires or ())),
+        files=[each for each in found if isinstance(each, Contents)],
+        unread=[each for each in found if isinstance(each, Unread)],
+        has_modules=editable or bool(modules),
+    )
+
+
+def _is_editable(distribution: metadata.Distribution) -> bool:
+    try:
+        origin = json.loads(distribution.read_text("direct_url.json") or "{}")
+        return bool(origin["dir_info"]["editable"])
+    except (ValueError, LookupError, TypeError):
+        return False
+
+
+def _read_editable(
+    distribution: metadata.Distribution, python: Python, scanner: Scanner[Contents]
+) -> Iterator[Found]:
+    """An editable install lists none of its files, so its packages are sought, and not imported."""
+    names = (distribution.read_text("top_level.txt") or distribution.name.replace("-", "_")).split()
+    places = [place for name in names if name.isidentifier() for place in python.locate(name)]
+    if not places:
+        yield Unread(distribution.name, "it is an editable install whose files were not found")
+    for place in places:
+        yield from scanner.named(place) if os.path.isdir(place) else scanner.found(place)

@@ -1,0 +1,1 @@
+"""The library's functions, grouped by what they must import. Each calls one question."""

@@ -1,0 +1,92 @@
+"""What to build, and whether what was built will run."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from .._arch_lists.plan import Plan
+from .._questions.check import ask_check
+from .._questions.check_arch_list import ask_check_arch_list
+from .._questions.plan import ask_plan
+from .._questions.session import GpuName, PathName, VersionName, current_session
+from .._verdicts.report import Report
+
+
+def plan(
+    gpus: Iterable[GpuName] | str = (),
+    *,
+    toolkit: VersionName | None = None,
+    require: Iterable[str] = (),
+    forward: bool = False,
+    arch_list: str | None = None,
+    format: str | None = None,
+) -> Plan:
+    """The fewest targets with which every GPU keeps its pipeline and has the required features.
+
+    Args:
+        gpus: The GPUs to build for.
+        toolkit: The CUDA release that will build. By default one on this host is used.
+        require: Features that every GPU must have.
+        forward: Add PTX for future GPUs.
+        arch_list: A list to convert as it stands. `gpus` are then only held against it.
+        format: How to read that list, such as "torch" or "cmake". By default its text decides.
+
+    Raises:
+        InvalidInput: An argument is malformed, or no GPU and no list is given.
+        NoRoute: A GPU has no route, or the list would not build or covers none of the GPUs.
+        NoDevice: There is no such local GPU.
+    """
+    return ask_plan(
+        current_session(),
+        gpus=gpus,
+        toolkit=toolkit,
+        require=require,
+        forward=forward,
+        arch_list=arch_list,
+        format=format,
+    )
+
+
+def check(
+    path: PathName, gpu: GpuName | None = None, *, driver: VersionName | None = None
+) -> Report:
+    """Will this file run on the GPU? It is only read.
+
+    Args:
+        path: PTX, a cubin, a fatbin, an object, a library, an executable, a wheel or a folder.
+        gpu: A compute capability, a product or a local device; None is `cuda:0`.
+        driver: Its CUDA version, or its own. A local device brings its own; for a named GPU the
+            newest is assumed.
+
+    Raises:
+        InvalidInput: An argument is malformed, or the path itself cannot be read.
+        NoDevice: There is no such local GPU.
+    """
+    (report,) = ask_check(current_session(), path=path, gpus=[gpu], driver=driver)
+    return report
+
+
+def check_arch_list(
+    text: str,
+    gpu: GpuName | None = None,
+    *,
+    toolkit: VersionName | None = None,
+    driver: VersionName | None = None,
+    format: str | None = None,
+) -> Report:
+    """Will a library that is built from this list run on the GPU?
+
+    Args:
+        text: A build list, such as "8.0;9.0a+PTX", "90a-real;120" or nvcc's flags.
+        gpu: A compute capability, a product or a local device; None is `cuda:0`.
+        toolkit: The CUDA release that builds it. Without it, versions are not checked.
+        driver: Its CUDA version, or its own. A local device brings its own.
+        format: How to read the list, such as "torch" or "cmake". By default its text decides.
+
+    Raises:
+        InvalidInput: An argument, or an item of the list, is malformed.
+        NoDevice: There is no such local GPU.
+    """
+    return ask_check_arch_list(
+        current_session(), text=text, gpu=gpu, toolkit=toolkit, driver=driver, format=format
+    )

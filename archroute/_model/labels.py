@@ -1,0 +1,113 @@
+"""Every closed set of public labels. docs/codes.md says what each code means."""
+
+from typing import Literal
+
+Pipeline = Literal["tmem", "wgmma", "mma_v2", "mma_v1", "fma"]
+Output = Literal["cubin", "ptx"]
+Portability = Literal["device", "family", "forward"]
+EvidenceKind = Literal["assembled", "hardware", "source", "inferred"]
+
+LoadVerdict = Literal["native", "jit", "unsure", "fails"]  # of one fatbin, best first
+Verdict = Literal["native", "jit", "partial", "unsure", "fails", "no_device_code"]
+DriverError = Literal[
+    "CUDA_ERROR_NO_BINARY_FOR_GPU", "CUDA_ERROR_INVALID_PTX", "CUDA_ERROR_UNSUPPORTED_PTX_VERSION"
+]
+
+Status = Literal["ok", "note", "fault"]
+Culprit = Literal["gpu", "driver", "toolkit", "package"]
+MismatchKind = Literal["toolkit", "target", "feature", "advisory", "probe"]
+
+ErrorCode = Literal["error", "invalid_input", "no_route", "no_device"]
+RequestErrorCode = Literal[  # the service's, for a request that it does not put to a question
+    "bad_request",
+    "disconnected",
+    "forbidden",
+    "not_found",
+    "method_not_allowed",
+    "timeout",
+    "too_large",
+    "busy",
+    "unavailable",
+]
+NoticeCode = Literal[
+    # Routes
+    "degraded",
+    "better_ptxas",
+    "toolkit_assumed",
+    "toolkit_unknown",
+    "gpu_unknown",
+    "limits_unknown",
+    "output_is_ptx",
+    "no_family_target",
+    "no_tensor_cores",
+    "driver_unknown",
+    "driver_predates_gpu",
+    # The host
+    "no_gpu",
+    "no_visible_gpu",
+    "nvml_unavailable",
+    "gpu_unreadable",
+    "device_order_unknown",
+    "driver_unreadable",
+    "ptxas_broken",
+    "pinned_ptxas_broken",
+    "no_local_route",
+    # Files
+    "driver_assumed",
+    "link_not_followed",
+    "only_linker_stub",
+    "ptx_unknown",
+    # Build lists
+    "driver_not_checked",
+    "target_unknown",
+    "item_reread",
+    "item_ignored",
+    "tool_would_refuse",
+    "built_from_other_target",
+    "suffix_ignored",
+    "gpu_not_covered",
+    "forward_ptx_lacks_features",
+    "format_differs",
+    "format_unavailable",
+    # A result that was stored without its notices
+    "unclassified",
+]
+ProblemCode = Literal[
+    "no_kernel_image",
+    "cubin_too_new_for_driver",
+    "ptx_too_new_for_driver",
+    "packing_too_new_for_driver",
+    "not_guaranteed_on_jetson",
+    "newer_than_database",
+    "intermediate_code_only",
+    "unreadable",
+    "no_such_ptx_version",
+    "no_such_target",
+    "ptx_too_old_for_target",
+    "ptx_too_old_for_instruction",
+    "instruction_unsupported",
+    "too_many_problems",
+    "bad_arch_list",
+    "target_not_in_toolkit",
+    "unclassified",
+]
+FindingCode = Literal[
+    "driver_ok",
+    "driver_not_checked",
+    "driver_too_old",
+    "compiler_ok",
+    "compiler_needs_ptxas",
+    "compiler_cannot_build",
+    "ptxas_ok",
+    "ptxas_degraded",
+    "ptxas_cannot_build",
+    "ptxas_broken",
+    "pinned_ptxas_broken",
+    "package_ok",
+    "package_not_guaranteed",
+    "package_needs_newer_driver",
+    "library_lacks_gpu",
+    "library_for_newer_gpus",
+    "gpu_too_old",
+    "unreadable",
+]

@@ -1,0 +1,58 @@
+"""Warnings as data."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from .labels import NoticeCode
+from .record import FrozenMap, Record
+
+
+class Notice(Record):
+    """Something that an answer assumed, gave up or could not read. `str()` of it is the warning.
+
+    Attributes:
+        code: What kind of notice it is. Codes keep their meaning, and releases may add new ones.
+        message: What happened, for people. Its wording may change.
+        remedy: What to do about it, where there is something to do.
+        data: The values in the message, by name.
+    """
+
+    code: NoticeCode
+    message: str
+    remedy: str | None
+    data: FrozenMap[str | int | tuple[str, ...] | None]
+
+    def __str__(self) -> str:
+        return f"{self.message} {self.remedy}" if self.remedy else self.message
+
+
+def notice(code: NoticeCode, message: str, remedy: str | None = None, **data: object) -> Notice:
+    """A notice whose data is plain: versions and targets become text, and lists tuples of text."""
+    plain = {name: _plain(value) for name, value in data.items()}
+    return Notice(code=code, message=message, remedy=remedy, data=FrozenMap(plain))
+
+
+def _plain(value: object) -> str | int | tuple[str, ...] | None:
+    if value is None or isinstance(value, int):
+        return value
+    # Not isinstance: a version is a tuple too.
+    return tuple(map(str, value)) if type(value) is list or type(value) is tuple else str(value)
+
+
+class WithNotices(Record):
+    """A result that has the fields `notices` and `warnings`, and is built from the first."""
+
+    def __init__(self, **values: Any) -> None:
+        if "warnings" not in values:
+            values["warnings"] = tuple(map(str, values.get("notices", ())))
+        elif "notices" not in values:  # stored by a release that had none
+            values["notices"] = tuple(notice("unclassified", text) for text in values["warnings"])
+        super().__init__(**values)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        WithNotices.__init__(self, **state)
+
+    def _identity(self) -> tuple[object, ...]:
+        # The warnings say the same, and so a result stored without notices equals a fresh one.
+        return tuple(getattr(self, name) for name in self._fields if name != "notices")

@@ -1,0 +1,1 @@
+"""Reading PTX text, and holding it against the feature table."""

@@ -1,0 +1,21 @@
+"""PTX as text: its comments, and its `.version` and `.target` directives."""
+
+from __future__ import annotations
+
+import re
+
+_IGNORED = re.compile(r'(?://|#)[^\r\n]*|/\*.*?(?:\*/|\Z)|"[^"\n]*"?', re.DOTALL)
+_NOT_A_LINE_END = re.compile(r"[^\r\n]")
+VERSION = re.compile(r"\.(?<![\w.$%]\.)version\s+(\d{1,3}\.\d{1,3})\b", re.ASCII)
+TARGET = re.compile(
+    r"\.(?<![\w.$%]\.)target\s+(?:\w+\s*,\s*){0,8}?((?:sm|compute)_\d{2,3}[af]?)\b", re.ASCII
+)
+
+
+def blank_comments(text: str) -> str:
+    """The text with comments, `#line` marks and strings as spaces, so that offsets still hold."""
+    return _IGNORED.sub(_blank, text)
+
+
+def _blank(found: re.Match[str]) -> str:
+    return _NOT_A_LINE_END.sub(" ", found[0]) if found[0][:2] == "/*" else " " * len(found[0])

@@ -1,0 +1,155 @@
+"""Which driver, GPUs and assemblers are here, and what is each GPU's route?"""
+
+from __future__ import annotations
+
+from .._host.assemblers import PIN_VARIABLE, Assembler, Listing
+from .._host.devices import BY_NAME
+from .._host.facts import Card
+from .._model.errors import ArchrouteError
+from .._model.notice import Notice, WithNotices, notice
+from .._model.record import Record
+from .._model.text import listing
+from .._routing.choice import builds_for
+from .._routing.route import Route
+from .device import Device
+from .route import route_with
+from .session import Selection, Session
+
+
+class InstalledDriver(Record):
+    """The NVIDIA driver.
+
+    Attributes:
+        version: Its own version, such as "580.95.05"; null where it cannot be read.
+        cuda_version: The newest CUDA that it supports; null where that cannot be read.
+    """
+
+    version: str | None
+    cuda_version: str | None
+
+
+class Toolchain(Record):
+    """One working ptxas.
+
+    Attributes:
+        path: Where it is.
+        version: Its full version, such as "12.8.93".
+        toolkit: Its CUDA release, such as "12.8".
+        source: How it was found, such as "PATH" or "Triton".
+        used: Whether routes use it.
+        reason: Why, or why not, for people. The wording may change.
+    """
+
+    path: str
+    version: str
+    toolkit: str
+    source: str
+    used: bool
+    reason: str
+
+
+class Host(WithNotices):
+    """A machine's driver, GPUs and assemblers.
+
+    Attributes:
+        driver: The NVIDIA driver; null where there is none.
+        devices: Every GPU, hidden ones too.
+        toolchains: Every working ptxas, the preferred one first.
+        warnings: Each of the notices as a sentence.
+        notices: What could not be read or used, and why there is no GPU if there is none.
+    """
+
+    driver: InstalledDriver | None
+    devices: tuple[Device, ...]
+    toolchains: tuple[Toolchain, ...]
+    warnings: tuple[str, ...] = ()
+    notices: tuple[Notice, ...] = ()
+
+
+def ask_detect(session: Session) -> Host:
+    inventory, assemblers = session.devices.inventory(), session.assemblers.listing()
+    notices = [*map(_with_the_way_out, inventory.notices), *assemblers.broken]
+    if error := assemblers.pin_error:
+        notices.append(notice("pinned_ptxas_broken", error.message, error.remedy))
+    devices = []
+    for card in inventory.cards:
+        try:
+            route = _route(session, card, assemblers)
+        except ArchrouteError as refusal:
+            route = None
+            notices.append(_no_route(card, refusal))
+        devices.append(_device(session, card, route))
+    cuda = str(inventory.cuda_version) if inventory.cuda_version else None
+    driver = InstalledDriver(version=inventory.driver_version, cuda_version=cuda)
+    return Host(
+        driver=driver if driver.version or driver.cuda_version else None,
+        devices=tuple(devices),
+        toolchains=tuple(_toolchain(one, assemblers, devices) for one in assemblers.working),
+        notices=tuple(dict.fromkeys(notices)),
+    )
+
+
+def _with_the_way_out(found: Notice) -> Notice:
+    if found.code not in ("no_gpu", "no_visible_gpu"):
+        return found
+    remedy = f"{found.remedy} {BY_NAME}" if found.remedy else BY_NAME
+    return Notice(code=found.code, message=found.message, remedy=remedy, data=found.data)
+
+
+def _no_route(card: Card, refusal: ArchrouteError) -> Notice:
+    message = f"{card.name or 'A GPU'} has no route with the local toolchain. {refusal.message}"
+    return notice("no_local_route", message, refusal.remedy, name=card.name)
+
+
+def _device(session: Session, card: Card, route: Route | None) -> Device:
+    capability = str(session.db.present_name(card.capability)) if card.capability else None
+    return Device(
+        name=card.name,
+        uuid=card.uuid,
+        mig_uuid=card.mig_uuid,
+        compute_capability=capability,
+        nvml_index=card.nvml_index,
+        visible=card.visible,
+        cuda_index=card.cuda_index,
+        memory_bytes=card.memory_bytes,
+        route=route,
+    )
+
+
+def _route(session: Session, card: Card, assemblers: Listing) -> Route | None:
+    if card.capability is None:
+        return None
+    gpu = session.gpu(_device(session, card, None))
+    selection = session.toolkit(None, None, lambda each: builds_for(session.db, each, gpu))
+    if selection.assumed and assemblers.working:
+        # Routing then raises, with the reason why the newest local ptxas does not do.
+        selection = Selection(assemblers.working[0].toolkit)
+    return route_with(session, gpu, selection)
+
+
+def _toolchain(one: Assembler, assemblers: Listing, devices: list[Device]) -> Toolchain:
+    toolkit, preferred = one.toolkit, assemblers.working[0]
+    routes = [device.route for device in devices if device.route]
+    gpus = sorted({route.compute_capability for route in routes if route.ptxas == toolkit.path})
+    used = bool(gpus) if devices else one is preferred and not assemblers.pin_error
+    ahead = {each.toolkit.path for each in assemblers.working[: assemblers.working.index(one)]}
+    if one.pinned:
+        reason = f"{PIN_VARIABLE} names it."
+    elif preferred.pinned or assemblers.pin_error:
+        reason = f"{PIN_VARIABLE} names another."
+    elif gpus:
+        reason = f"The newest that builds for {listing(gpus)} and suits the driver."
+    elif used:
+        reason = "The newest; used for each named GPU that it builds for."
+    elif not devices or any(route.ptxas in ahead for route in routes):
+        reason = "One that is at least as new is preferred."
+    else:
+        reason = "It does not build for the local GPU, or does not suit the driver."
+    return Toolchain(
+        path=str(toolkit.path),
+        version=str(toolkit.build),
+        toolkit=str(toolkit.release),
+        source=one.source,
+        used=used,
+        reason=reason,
+    )

@@ -1,0 +1,81 @@
+"""What do I build for these GPUs?"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from .._arch_lists import planner
+from .._arch_lists.build_list import build_errors
+from .._arch_lists.formats.base import Order
+from .._arch_lists.plan import Plan
+from .._arch_lists.reading import read_list
+from .._arch_lists.writing import write_formats
+from .._database import lookup
+from .._database.database import Toolkit
+from .._model.errors import InvalidInput, NoRoute
+from .._model.notice import Notice, notice
+from .._model.record import FrozenMap
+from .._model.target import Target, in_order
+from .._model.text import items, tidy
+from .._routing.choice import builds_for
+from .session import GpuName, Session, VersionName
+
+
+def ask_plan(
+    session: Session,
+    *,
+    gpus: Iterable[GpuName] | str,
+    toolkit: VersionName | None,
+    require: Iterable[str],
+    forward: bool,
+    arch_list: str | None,
+    format: str | None,
+) -> Plan:
+    db = session.db
+    names: list[object] = [gpus] if _is_one_capability(gpus) else items(gpus, "GPUs")
+    if not names and arch_list is None:
+        raise InvalidInput("No GPU was named.", "Name those to build for, as in: H100 B200 GB10.")
+    named = {session.gpu(name) for name in names}
+    wanted = sorted({gpu.capability for gpu in named})
+    required = lookup.features(db, require)
+
+    def suits(each: Toolkit) -> bool:
+        return all(builds_for(db, each, gpu) for gpu in named)
+
+    if arch_list is None:
+        chosen = session.toolkit(toolkit, None, suits).toolkit
+        built, covers = planner.fewest_targets(db, wanted, chosen, required)
+        built.notices += _ignored_suffixes(names, built.cubins)
+        served = wanted
+    else:
+        chosen = db.latest if toolkit is None else lookup.toolkit(db, toolkit)
+        built = read_list(db, arch_list, format, chosen)
+        if error := next(build_errors(built, None if toolkit is None else chosen), None):
+            raise NoRoute(error.message, error.remedy)
+        covers = planner.listed_targets(db, built, wanted, chosen, required)
+        served = sorted({*wanted, *db.gpus_of(chosen)})
+    if forward:
+        planner.add_forward_ptx(db, built, chosen, required)
+    lists = write_formats(Order(db, built, chosen, served))
+    return Plan(
+        toolkit=str(chosen.release),
+        targets=tuple(map(str, in_order(built.cubins))),
+        ptx=tuple(map(str, in_order(built.ptx))),
+        covers=FrozenMap({str(gpu): str(covers[gpu]) for gpu in sorted(covers)}),
+        formats=lists.texts,
+        notices=tuple(dict.fromkeys([*chosen.notices, *built.notices, *lists.notices])),
+    )
+
+
+def _is_one_capability(value: object) -> bool:
+    """`(12, 1)` is one GPU, where `(90, 100)` is two."""
+    return isinstance(value, tuple) and len(value) == 2 and type(value[1]) is int and value[1] < 10
+
+
+def _ignored_suffixes(names: list[object], cubins: list[Target]) -> Iterator[Notice]:
+    for name in names:
+        target = Target.read(tidy(name).lower()) if isinstance(name, str) else None
+        if target and target.suffix and target not in cubins:
+            gpu = target.capability
+            message = f"{target} was read as GPU {gpu}; to keep a suffix, give an arch list."
+            yield notice("suffix_ignored", message, target=target, gpu=gpu)

@@ -1,0 +1,17 @@
+"""How many columns of tensor memory does this GPU have?"""
+
+from __future__ import annotations
+
+from .._model.errors import NoRoute
+from .route import ask_route
+from .session import GpuName, Session
+
+
+def ask_tensor_memory_columns(session: Session, *, gpu: GpuName | None) -> int:
+    found = ask_route(session, gpu=gpu, toolkit="latest", output="ptx", require=["tensor_memory"])
+    if not found.limits.tmem_columns:
+        raise NoRoute(
+            f"The tensor-memory capacity of GPU {found.compute_capability} is unknown.",
+            "Give its tmem_columns in an overlay.",
+        )
+    return found.limits.tmem_columns

@@ -1,0 +1,105 @@
+"""Does the database agree with these assemblers?"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
+
+from .._database import lookup, overlay
+from .._database.database import Database, Toolkit, overlay_paths
+from .._database.document import Document
+from .._model.errors import InvalidInput
+from .._model.record import FrozenMap
+from .._model.text import items, quote
+from .._verify import learn as learning
+from .._verify import survey
+from .._verify.compare import compare
+from .._verify.fetch import ptxas as fetch_ptxas
+from .._verify.results import Verification
+from .progress import Progress, no_progress
+from .session import PathName, Session, VersionName
+
+MOST_JOBS = 256
+
+
+def ask_verify(
+    *,
+    ptxas: PathName | Iterable[PathName],
+    fetch: bool | VersionName | Iterable[VersionName],
+    learn: PathName | None,
+    jobs: int | None,
+    progress: Progress = no_progress,
+) -> Verification:
+    """It makes its own session, since the overlay that it learns into may not exist yet."""
+    if jobs is not None and (type(jobs) is not int or not 1 <= jobs <= MOST_JOBS):
+        raise InvalidInput(f"jobs is {quote(jobs)}.", f"It must be from 1 to {MOST_JOBS}.")
+    file = None if learn is None else _overlay_path(learn)
+    earlier = learning.existing(file) if file else None
+    session = Session(_database(file, earlier), local=True)
+    db = session.db
+
+    toolkits = [*_given(session, ptxas), *_fetched(session, fetch, progress)]
+    broken = [] if toolkits else session.assemblers.search().broken
+    toolkits = toolkits or [one.toolkit for one in session.assemblers.in_order()]
+    if not toolkits:
+        raise InvalidInput(
+            " ".join(["There is no ptxas on this host to verify against.", *map(str, broken)]),
+            "Give one with --ptxas PATH, or download them with `archroute verify --fetch`.",
+        )
+    surveys = [survey.prepare(db, path) for path in dict.fromkeys(str(t.path) for t in toolkits)]
+    pool = ThreadPoolExecutor(jobs or os.cpu_count())
+    try:
+        with progress("Assembling", sum(len(each.targets) for each in surveys)) as advance:
+            for each in surveys:
+                survey.measure(db, each, pool, advance)
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+    learned = None
+    if file:
+        learned, db = learning.learn(db, surveys)
+        learning.save(file, earlier, learned)
+    results = [compare(db, each, lookup.nearest_toolkit(db, each.release)) for each in surveys]
+    return Verification(
+        cells=sum(result.cells for result in results),
+        mismatches=sum(len(result.mismatches) for result in results),
+        toolkits=tuple(results),
+        learned=None if learned is None else FrozenMap(learned),
+        notices=tuple(broken),
+    )
+
+
+def _overlay_path(given: object) -> str:
+    name = os.fspath(given) if isinstance(given, str | os.PathLike) else None
+    if not isinstance(name, str) or not name or "\0" in name:
+        raise InvalidInput(f"{quote(given)} is not a path.", "Name the overlay to write.")
+    return os.path.expanduser(name)
+
+
+def _database(file: str | None, earlier: Document | None) -> Database:
+    """With the file that is learned into laid on last, whether or not the environment names it."""
+    learning_into = os.path.abspath(file) if file else None
+    db = Database.load([path for path in overlay_paths() if os.path.abspath(path) != learning_into])
+    return Database(overlay.apply(db.facts, earlier)) if earlier else db
+
+
+def _given(session: Session, ptxas: object) -> list[Toolkit]:
+    # Not `items`, which would split a path at its commas.
+    paths = ptxas if isinstance(ptxas, Iterable) and not isinstance(ptxas, str) else [ptxas]
+    return [session.assemblers.at(path) for path in paths if path is not None]
+
+
+def _fetched(session: Session, fetch: object, progress: Progress) -> list[Toolkit]:
+    db = session.db
+    if fetch is True:
+        releases = [release for release in db.toolkit_releases if db.requirement(release)]
+    else:
+        releases = [lookup.toolkit(db, name).release for name in items(fetch or (), "releases")]
+    toolkits = []
+    if releases:
+        with progress("Fetching", len(releases)) as advance:
+            for release in releases:
+                toolkits.append(session.assemblers.at(fetch_ptxas(db, release)))
+                advance()
+    return toolkits

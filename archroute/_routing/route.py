@@ -1,0 +1,87 @@
+"""The answer to "how do I compile for this GPU?"."""
+
+from __future__ import annotations
+
+from .._database import lookup
+from .._database.database import current_database
+from .._model.labels import Output, Pipeline, Portability
+from .._model.limits import Limits
+from .._model.notice import Notice, WithNotices
+from .._model.record import FrozenMap
+from .._model.target import Capability
+from .flags import Flags
+
+
+class Route(WithNotices):
+    """How to compile for one GPU. It is immutable and hashable.
+
+    Attributes:
+        compute_capability: The GPU, as text such as "12.1". Text does not sort as versions do.
+        pipeline: The best matrix path that the target has.
+        target: The name for both `.target` and `--gpu-name`, such as "sm_121a".
+        ptx_version: The newest PTX version that every consumer reads.
+        min_ptx_version: The oldest with which the target and the required features assemble.
+        output: What is handed to the driver. It is PTX for a GPU that no known cubin runs on.
+        portability: How widely the code was asked to run.
+        toolkit: The assembler's CUDA release.
+        ptxas: The assembler's path; null where only a release was given or assumed.
+        driver: The CUDA version of the driver that was allowed for, if any.
+        tensor_memory: Whether the target has tensor memory.
+        features: The features that assemble for the target, in this toolkit and PTX version.
+        caveats: A note on each of those features that is emulated or slow.
+        limits: The GPU's hardware limits.
+        runs_on: The known compute capabilities that are sure to run this output.
+        degraded: Whether the newest toolkit and driver would give another target.
+        lost_features: What that other target would add.
+        reasons: Why this route was chosen, for people. The wording may change.
+        warnings: Each of the notices as a sentence.
+        notices: What was assumed or given up.
+        flags: The arguments that make each compiler produce this route.
+        cache_key: A filename-safe digest of target, pipeline, PTX version, output and assembler.
+    """
+
+    compute_capability: str
+    pipeline: Pipeline
+    target: str
+    ptx_version: str
+    min_ptx_version: str
+    output: Output
+    portability: Portability
+    toolkit: str
+    ptxas: str | None
+    driver: str | None
+    tensor_memory: bool
+    features: frozenset[str]
+    caveats: FrozenMap[str]
+    limits: Limits
+    runs_on: tuple[str, ...]
+    degraded: bool
+    lost_features: tuple[str, ...]
+    reasons: tuple[str, ...]
+    warnings: tuple[str, ...] = ()
+    notices: tuple[Notice, ...] = ()
+    flags: Flags
+    cache_key: str
+
+    @property
+    def capability(self) -> tuple[int, int]:
+        """The GPU as numbers that compare rightly, such as `(12, 1)`.
+
+        A larger capability does not imply more features: ask `has` for those.
+        """
+        major, minor = Capability.of(self.compute_capability)
+        return major, minor
+
+    def has(self, *features: str) -> bool:
+        """Whether all these features assemble for this route.
+
+        Raises:
+            InvalidInput: A name is no feature. `archroute.features()` lists them.
+        """
+        # Every name is looked up, so that a typo is not hidden behind a missing feature.
+        unlisted = [
+            lookup.feature(current_database(), name)
+            for name in features
+            if not (isinstance(name, str) and name in self.features)
+        ]
+        return all(name in self.features for name in unlisted)

@@ -1,0 +1,177 @@
+"""A route's reasons and notices."""
+
+from collections.abc import Iterator
+
+from .._database import lookup
+from .._database.database import Database, Toolkit
+from .._database.lookup import Driver
+from .._model.notice import Notice, notice
+from .._model.target import FAMILY, SPECIFIC, Capability, Target
+from .._model.text import listing
+from .._model.version import Version
+from . import features
+from .choice import Choice, Question
+from .compatibility import newer_driver_needed
+from .fallback import Fallback, best_choice
+
+_NAMES_IN_A_WARNING = 12
+
+
+def reasons(db: Database, question: Question, choice: Choice) -> Iterator[str]:
+    yield from _target_reasons(db, question, choice.target)
+    yield _pipeline_reason(db, choice)
+    yield _ptx_reason(question, choice)
+    waiting: dict[str, list[str]] = {}
+    eventual = features.at_best(db, db.present_target(choice.target))
+    for name, version in sorted(eventual.items(), key=lambda item: item[1]):
+        if name not in choice.features and version > choice.ptx:
+            waiting.setdefault(str(version), []).append(name)
+    if waiting:
+        groups = "; ".join(f"{', '.join(names)} ({version})" for version, names in waiting.items())
+        yield f"These features only wait for a newer PTX version: {groups}."
+
+
+def _target_reasons(db: Database, question: Question, target: Target) -> Iterator[str]:
+    gpu, release = question.gpu, question.toolkit.release
+    if question.portability == "forward":
+        rule = "the nearest plain target"
+    elif question.portability == "family" and target.suffix == FAMILY:
+        rule = "the lowest family target with the required features"
+    else:
+        rule = "the most capable target"
+    yield f"{target} is {rule} that CUDA {release} builds and GPU {gpu} runs."
+    if target.capability in db.renamed:
+        yield f"CUDA {release} knows GPU {gpu} by its old number, {target.capability}."
+
+
+def _pipeline_reason(db: Database, choice: Choice) -> str:
+    pipelines = db.facts["pipelines"]
+    pipeline, names = features.pipeline(db, choice.features), list(pipelines)
+    opening = f"The pipeline is {pipeline}, {pipelines[pipeline]['description']}"
+    if absent := [pipelines[better]["feature"] for better in names[: names.index(pipeline)]]:
+        return f"{opening}: {choice.target} lacks {listing(absent)}."
+    return f"{opening}."
+
+
+def _ptx_reason(question: Question, choice: Choice) -> str:
+    toolkit, driver = question.toolkit, question.driver
+    if choice.ptx == toolkit.ptx:
+        return f"PTX {choice.ptx} is the newest that CUDA {toolkit.release} reads."
+    if question.output == "ptx" and driver and choice.ptx == driver.ptx:
+        return f"PTX {choice.ptx} is the newest that {driver} compiles."
+    return f"PTX {choice.ptx} is the newest that max_ptx allows."
+
+
+def degraded(db: Database, question: Question, choice: Choice, fallback: Fallback) -> Notice:
+    causes, cures = _causes_and_cures(db, question, choice, fallback)
+    return notice(
+        "degraded",
+        f"Degraded: {listing(causes)}. Using {choice.target}, {_loss(fallback)}.",
+        f"To restore {fallback.wanted}, use {listing(cures, 'with')}.",
+        target=choice.target,
+        wanted_target=fallback.wanted,
+        lost_pipeline=fallback.lost_pipeline,
+        lost_features=fallback.lost_features,
+        toolkit=question.toolkit.release,
+        needs_toolkit=fallback.toolkit,
+        needs_driver=fallback.driver_for_cubins or fallback.driver_for_ptx,
+        needs_max_ptx=fallback.max_ptx,
+    )
+
+
+def _causes_and_cures(
+    db: Database, question: Question, choice: Choice, fallback: Fallback
+) -> tuple[list[str], list[str]]:
+    causes, cures = [], []
+    if fallback.toolkit:
+        causes.append(f"ptxas {question.toolkit.release} does not know {fallback.wanted}")
+        cures.append(f"CUDA {fallback.toolkit} or newer")
+    if fallback.driver_for_cubins:
+        cures.append(lookup.driver_name(db, fallback.driver_for_cubins))
+    if fallback.driver_for_ptx and question.driver:
+        causes.append(f"{question.driver} compiles PTX only up to {question.driver.ptx}")
+        cures.append(lookup.driver_name(db, fallback.driver_for_ptx))
+    if fallback.max_ptx:
+        causes.append(f"max_ptx is {question.max_ptx}")
+        cures.append(f"a max_ptx of {fallback.max_ptx}")
+    # Otherwise the target is at hand, but a required feature is newer than it.
+    if not causes and (best := best_choice(db, question)):
+        causes.append(f"{best.target} lacks a required feature in PTX {choice.ptx}")
+        cures.append(f"PTX {max(best.features[n] for n in question.require or best.features)}")
+    return causes, cures
+
+
+def _loss(fallback: Fallback) -> str:
+    lost = fallback.lost_features
+    shown = list(lost[:_NAMES_IN_A_WARNING])
+    if len(lost) > len(shown):
+        shown.append(f"{len(lost) - len(shown)} more")
+    if fallback.lost_pipeline:
+        shown.insert(0, f"the {fallback.lost_pipeline} pipeline")
+    return f"without {listing(shown)}" if shown else "which runs on another set of GPUs"
+
+
+def guaranteed_only(gpu: Capability, target: Target) -> Notice:
+    return notice(
+        "gpu_unknown",
+        f"GPU {gpu} is unknown to the database. {target} is what the compatibility rules "
+        "guarantee, without any feature of the GPU's own; a newer toolkit has those.",
+        gpu=gpu,
+        target=target,
+    )
+
+
+def better_ptxas(toolkit: Toolkit, target: Target) -> Notice:
+    return notice(
+        "better_ptxas",
+        f"This host has {toolkit.path} ({toolkit.build}), which gives {target}.",
+        path=toolkit.path,
+        version=toolkit.build,
+        target=target,
+    )
+
+
+def limits_unknown(gpu: Capability) -> Notice:
+    message = f"The limits of GPU {gpu} are unknown."
+    return notice("limits_unknown", message, lookup.LEARN_HINT, gpu=gpu)
+
+
+def no_family_target(question: Question, target: Target) -> Notice:
+    needs = f" with {listing(question.require)}" if question.require else ""
+    reach = ", which runs on this GPU alone" if target.suffix == SPECIFIC else ""
+    return notice(
+        "no_family_target",
+        f"No family target{needs} is at hand for GPU {question.gpu} with CUDA "
+        f"{question.toolkit.release}. Using {target}{reach}.",
+        gpu=question.gpu,
+        toolkit=question.toolkit.release,
+        require=question.require,
+        target=target,
+    )
+
+
+def no_tensor_cores() -> Notice:
+    return notice(
+        "no_tensor_cores",
+        "This product has no tensor cores: mma.sync assembles for it, but runs slowly on its "
+        "ordinary cores.",
+        "Prefer a kernel without it.",
+    )
+
+
+def output_is_ptx(gpu: Capability) -> Notice:
+    message = f"No known cubin runs on GPU {gpu}, so this route's output is PTX."
+    return notice("output_is_ptx", message, gpu=gpu)
+
+
+def driver_notices(db: Database, gpu: Capability, driver: Driver | None) -> Iterator[Notice]:
+    if driver and not driver.exact:
+        message = f"The driver is newer than the database, so it is taken for CUDA {driver.cuda}."
+        yield notice("driver_unknown", message, driver=driver.cuda)
+    if driver and (needed := newer_driver_needed(db, gpu, driver)):
+        yield driver_predates_gpu(gpu, driver, needed)
+
+
+def driver_predates_gpu(gpu: Capability, driver: Driver, needed: Version) -> Notice:
+    message = f"GPU {gpu} came with CUDA {needed}; {driver} may not drive it at all."
+    return notice("driver_predates_gpu", message, gpu=gpu, driver=driver.cuda, needs_driver=needed)

@@ -1,0 +1,25 @@
+"""The answer to "what must be set for Triton?"."""
+
+from __future__ import annotations
+
+from ..._model.record import FrozenMap, Record
+
+
+class Environment(Record):
+    """What Triton needs set for one GPU.
+
+    Attributes:
+        gpu: The GPU's compute capability.
+        target: The target that Triton asks ptxas for.
+        triton: The installed Triton's version; null where there is none.
+        ptxas: The path of the ptxas that it should run.
+        variables: The environment variables to set; none where it already works.
+        reason: Why, for people. The wording may change.
+    """
+
+    gpu: str
+    target: str
+    triton: str | None
+    ptxas: str
+    variables: FrozenMap[str]
+    reason: str

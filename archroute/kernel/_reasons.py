@@ -1,0 +1,63 @@
+"""Why an instruction was chosen, and why a tile does not fit, in words."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+
+from .._routing.route import Route
+from ._footprint import Footprint
+from ._instructions import Chosen, Instruction
+from ._matmul import Matmul, Tile
+from ._values import CELL_BITS, bits
+
+
+def reasons(
+    found: Route, matmul: Matmul, chosen: Chosen, used: Footprint, nearest: Tile | None
+) -> Iterator[str]:
+    if matmul.given_f32:
+        yield "f32 operands are taken as tf32, which keeps 10 bits of mantissa."
+    yield from chosen.passed_over
+    yield from _choice_reasons(found, matmul, chosen.instruction)
+    yield from _fit_reasons(found, matmul, chosen.instruction, used)
+    if nearest:
+        yield f"The nearest tile that fits is {_size(nearest)}."
+
+
+def _size(tile: Tile) -> str:
+    return "x".join(map(str, tile))
+
+
+def _choice_reasons(found: Route, matmul: Matmul, chosen: Instruction) -> Iterator[str]:
+    if chosen.pipeline == "fma":
+        yield f"No tensor-core instruction of {found.target} takes these types and this tile."
+        return
+    if chosen.operands != matmul:
+        scaled = ", with the scales applied" if matmul.scaling else ""
+        yield f"No native instruction fits: operands are widened to {chosen.operands.a}{scaled}."
+        if matmul.scaling and chosen.operands.a == "f16":
+            yield "f16 has less range than the scales, so apply large ones to the sums instead."
+    best = f"{chosen.text} at {_size(chosen.shape)}"
+    yield f"{best} is the best that {found.target} has for this tile."
+    if matmul.a == "f64" and "mma_f64_m16" in found.features and "mma_f64_m16" not in found.caveats:
+        yield "f64 also has m16n8k4 to m16n8k16 here, which issue fewer instructions."
+
+
+def _fit_reasons(
+    found: Route, matmul: Matmul, chosen: Instruction, used: Footprint
+) -> Iterator[str]:
+    needed, oversized = used.stage_bytes * matmul.stages, found.limits.smem_per_block_oversized
+    if used.max_stages is None:
+        yield f"The limits of GPU {found.compute_capability} are unknown, so the fit is too."
+    if used.smem_limit and needed > used.smem_limit:
+        yield f"Shared memory does not fit: {needed:,} bytes, and the limit is {used.smem_limit:,}."
+        if oversized and needed <= oversized:
+            yield f"It would fit the oversized mode of {oversized:,} bytes, a separate opt-in."
+    if used.tmem_allocated is None and used.tmem_limit:
+        yield f"Tensor memory does not fit: {used.tmem_columns} of {used.tmem_limit} columns."
+    elif used.tmem_allocated and used.tmem_allocated.bit_count() > 1:
+        yield f"{used.tmem_allocated} columns need tcgen05.alloc.exclusive."
+    m, n, _ = matmul.tile
+    registers = m * n * bits(matmul.accumulator) // CELL_BITS
+    if chosen.pipeline != "tmem" and registers >= (found.limits.regs_per_block or math.inf):
+        yield f"The accumulator alone takes {registers:,} registers, so it will spill."
