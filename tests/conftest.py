@@ -24,6 +24,11 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_setup(item):
+    oracles.test_is_marked = item.get_closest_marker("oracle") is not None
+
+
 @pytest.fixture(autouse=True)
 def bare_host(request, monkeypatch):
     """No ptxas, overlay or CUDA setting of this machine reaches a test, unless it is a GPU test."""

@@ -4,7 +4,8 @@ import itertools
 
 import oracles
 import pytest
-from oracles import GPUS
+import shipped
+from oracles import TOOLS_RELEASE
 
 import archroute
 from archroute import InvalidInput, NoRoute, retarget_ptx, route
@@ -14,6 +15,7 @@ from archroute._model.target import Target
 from archroute._routing import compatibility
 from archroute._verify import probe
 
+TOOLS_PTX = shipped.ptx_of(TOOLS_RELEASE)
 # Best first, and written here rather than taken from the database's probes.
 INSTRUCTIONS = {
     "tmem": "tcgen05.mma.cta_group::1.kind::f16 [r1], d1, d2, r2, p0;",
@@ -27,10 +29,11 @@ INSTRUCTIONS = {
 }
 
 
+@pytest.mark.oracle
 @pytest.mark.parametrize("release", oracles.CI_RELEASES)
 def test_each_routes_pipeline_is_the_best_that_assembles(release):
     routes = {}
-    for gpu, portability in itertools.product(GPUS, ["device", "family", "forward"]):
+    for gpu, portability in itertools.product(shipped.GPUS, ["device", "family", "forward"]):
         try:
             found = route(gpu, ptxas=oracles.ptxas(release), portability=portability)
             routes[found.target] = found
@@ -50,7 +53,8 @@ def test_each_routes_pipeline_is_the_best_that_assembles(release):
         assert next(assembled) == found.pipeline, found.target
 
 
-@pytest.mark.parametrize("release", ["12.9", "13.5"])
+@pytest.mark.oracle
+@pytest.mark.parametrize("release", ["12.9", shipped.NEWEST_WHEEL])
 def test_the_ptx_rule_is_ptxas(release):
     names = oracles.listed_targets(release)
     real = [
@@ -61,20 +65,21 @@ def test_the_ptx_rule_is_ptxas(release):
     db = current_database()
     driver = lookup.driver(db, release)
     for written, gpu in itertools.product([*names, "sm_101a", "sm_101f"], real):
-        text = oracles.module("8.8" if release == "12.9" else "9.5", written)
+        text = oracles.module(shipped.ptx_of(release), written)
         accepted = bool(oracles.assemble(release, text, "-arch", gpu)[0])
         claimed = compatibility.ptx_runs(db, Target.of(written), Target.of(gpu).capability, driver)
         assert claimed == accepted, (written, gpu)
 
 
+@pytest.mark.oracle
 def test_the_cubin_rule_is_nvlinks(tmp_path):
-    names = oracles.listed_targets("13.5")
-    built = dict.fromkeys(names, "13.5") | dict.fromkeys(
+    names = oracles.listed_targets(TOOLS_RELEASE)
+    built = dict.fromkeys(names, TOOLS_RELEASE) | dict.fromkeys(
         ["sm_70", "sm_72", "sm_101", "sm_101f", "sm_101a"], "12.9"
     )
     gpus = [f"{name}a" if f"{name}a" in names else name for name in names if name[-1].isdigit()]
     for name, release in built.items():
-        text = oracles.module("8.8" if release == "12.9" else "9.5", name)
+        text = oracles.module(shipped.ptx_of(release), name)
         (tmp_path / "in.cubin").write_bytes(oracles.assemble(release, text, "-c", "-arch", name)[0])
         for gpu in gpus:
             done = oracles.run(
@@ -97,20 +102,21 @@ def caveats(kind):
 
 
 def assembled_probe(feature, target):
-    text = f".version 9.5\n.target {target}\n.address_size 64\n"
+    text = f".version {TOOLS_PTX}\n.target {target}\n.address_size 64\n"
     return oracles.assemble(
-        "13.5",
+        TOOLS_RELEASE,
         text + probe.kernel("k", current_database().features[feature]["probe"][0]),
         "-arch",
         target,
     )
 
 
+@pytest.mark.oracle
 @pytest.mark.parametrize(
     ("feature", "caveat"), caveats("emulated"), ids=lambda value: str(value)[:20]
 )
 def test_emulation_is_what_the_disassembly_shows(feature, caveat, tmp_path):
-    routes = [route(gpu, toolkit="13.5") for gpu in GPUS[8:]]
+    routes = [route(gpu, toolkit=TOOLS_RELEASE) for gpu in oracles.listed_gpus(TOOLS_RELEASE)]
     for found in (each for each in routes if feature in each.features):
         (tmp_path / "probe.cubin").write_bytes(assembled_probe(feature, found.target)[0])
         native = caveat["native_sass"] in oracles.succeed(
@@ -119,27 +125,29 @@ def test_emulation_is_what_the_disassembly_shows(feature, caveat, tmp_path):
         assert native != ("emulated" in found.caveats.get(feature, "")), found.target
 
 
+@pytest.mark.oracle
 @pytest.mark.parametrize("feature", [name for name, _ in caveats("slow")])
 def test_slowness_is_what_ptxas_advises(feature):
-    for gpu in GPUS[8:]:
+    for gpu in oracles.listed_gpus(TOOLS_RELEASE):
         for name, details in archroute.architecture(gpu).target_details.items():
-            if feature in details.features and "13.5" in details.toolkits:
+            if feature in details.features and TOOLS_RELEASE in details.toolkits:
                 advised = "Advisory" in assembled_probe(feature, name)[1]
                 assert advised == ("slow" in details.caveats.get(feature, "")), name
 
 
-@pytest.mark.parametrize("gpu", GPUS[8:])
-def test_occupancy_limits_are_the_largest_that_ptxas_takes(gpu):
-    found = route(gpu, toolkit="13.5")
-
+@pytest.mark.oracle
+def test_occupancy_limits_are_the_largest_that_ptxas_takes():
     def takes(threads, blocks):
-        text = oracles.module("9.5", found.target).replace(
+        text = oracles.module(TOOLS_PTX, found.target).replace(
             ") {", f") .maxntid {threads} .minnctapersm {blocks} {{"
         )
-        return "out of range" not in oracles.assemble("13.5", text, *found.flags["ptxas"])[1]
+        return "out of range" not in oracles.assemble(TOOLS_RELEASE, text, *found.flags["ptxas"])[1]
 
-    assert found.limits["threads_per_sm"] == max(n * 512 for n in (2, 3, 4, 5) if takes(512, n))
-    assert found.limits["blocks_per_sm"] == max(n for n in (16, 24, 32, 33) if takes(32, n))
+    for gpu in oracles.listed_gpus(TOOLS_RELEASE):
+        found = route(gpu, toolkit=TOOLS_RELEASE)
+        threads = max(n * 512 for n in (2, 3, 4, 5) if takes(512, n))
+        blocks = max(n for n in (16, 24, 32, 33) if takes(32, n))
+        assert (found.limits.threads_per_sm, found.limits.blocks_per_sm) == (threads, blocks), gpu
 
 
 @pytest.mark.parametrize("encode", [str, lambda text: text.encode("latin-1")])

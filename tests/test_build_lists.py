@@ -186,7 +186,7 @@ def test_plans(gpus, options, targets):
         st.sampled_from("7.5 8.0 8.6 8.7 8.9 9.0 10.0 10.3 10.7 11.0 12.0 12.1".split()),
         min_size=1,
     ),
-    st.sampled_from(["12.8", "12.9", "13.5"]),
+    st.sampled_from(["12.8", "12.9", "latest"]),
 )
 def test_every_gpu_keeps_its_pipeline_in_every_format(gpus, toolkit):
     found = plan(gpus, toolkit=toolkit)
@@ -224,6 +224,7 @@ def compiled(tmp_path):
     return run
 
 
+@pytest.mark.oracle
 @pytest.mark.parametrize(
     "flags",
     [
@@ -237,9 +238,10 @@ def compiled(tmp_path):
     ],
 )
 def test_nvcc_flags_are_read_as_nvcc_reads_them(compiled, flags):
-    assert read(flags) == compiled(*flags.split())
+    assert read(flags, toolkit=oracles.TOOLS_RELEASE) == compiled(*flags.split())
 
 
+@pytest.mark.oracle
 def test_nvcc_builds_the_plan(compiled):
     assert (
         compiled(*plan(FLEET, forward=True).formats["nvcc"].split()) == "80 90a 100f 110a 120f 120+"
@@ -250,6 +252,7 @@ def test_nvcc_builds_the_plan(compiled):
     )
 
 
+@pytest.mark.oracle
 def test_cmake_builds_the_plan(compiled, tmp_path):
     (tmp_path / "CMakeLists.txt").write_text(
         "cmake_minimum_required(VERSION 3.25)\nproject(p CUDA)\nadd_library(k STATIC k.cu)\n"
@@ -271,6 +274,7 @@ def real_parser(requirement, platform, member, name, **scope):
     return scope[name]
 
 
+@pytest.mark.oracle
 def test_pytorchs_parser_takes_the_plan(compiled, monkeypatch):
     parse = real_parser(
         "torch==2.14.1",
@@ -282,7 +286,7 @@ def test_pytorchs_parser_takes_the_plan(compiled, monkeypatch):
         monkeypatch.setenv("TORCH_CUDA_ARCH_LIST", text)
         assert read(" ".join(parse())) == read(text)
     assert compiled(*parse()) == "80 90a 100a 103a 110a 120 120a 121a 120+"
-    for target in oracles.listed_targets("12.9") + oracles.listed_targets("13.5"):
+    for target in oracles.listed_targets("12.9") + oracles.listed_targets(oracles.TOOLS_RELEASE):
         dotted = re.sub(r"sm_(\d+)(\d)", r"\1.\2", target)
         monkeypatch.setenv("TORCH_CUDA_ARCH_LIST", dotted)
         try:
@@ -292,6 +296,7 @@ def test_pytorchs_parser_takes_the_plan(compiled, monkeypatch):
         assert accepted == (plan(arch_list=dotted).formats["torch"] == dotted), target
 
 
+@pytest.mark.oracle
 def test_flashinfers_parser_takes_the_plan(monkeypatch):
     context = real_parser(
         "flashinfer-python==0.7.8", "any", "flashinfer/compilation_context.py", "CompilationContext"

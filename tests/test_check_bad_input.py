@@ -62,6 +62,7 @@ BAD = {
 }
 
 
+@pytest.mark.oracle
 @pytest.mark.parametrize("kind", BAD)
 def test_a_bad_file_is_refused_with_its_cause(kind, tmp_path, cli):
     make, cause = BAD[kind]
@@ -71,6 +72,7 @@ def test_a_bad_file_is_refused_with_its_cause(kind, tmp_path, cli):
     assert cli("check", file, "--gpu", "H100", "--driver", "12.8").status == 2
 
 
+@pytest.mark.oracle
 @pytest.mark.parametrize("container", ["folder", "wheel"])
 def test_one_bad_file_does_not_hide_the_rest(container, tmp_path):
     members = {"bad.so": good()[:-9], "empty": b"", "good.so": good(), "notes.txt": b"hello"}
@@ -86,6 +88,7 @@ def test_one_bad_file_does_not_hide_the_rest(container, tmp_path):
     assert (report.verdict, len(report.problems)) == ("partial", 1)
 
 
+@pytest.mark.oracle
 def test_one_bad_path_does_not_hide_the_rest(cli, tmp_path):
     done = cli(
         "check", tmp_path / "missing", loadable.file("sass90.fatbin"), "--gpu", "H100", "--json"
@@ -93,6 +96,7 @@ def test_one_bad_path_does_not_hide_the_rest(cli, tmp_path):
     assert (done.status, [report["verdict"] for report in done.json()]) == (2, ["fails", "native"])
 
 
+@pytest.mark.oracle
 def test_links_and_pipes_in_a_folder(tmp_path):
     (tmp_path / "lib.so.1").write_bytes(good())
     for name, target in {
@@ -108,6 +112,7 @@ def test_links_and_pipes_in_a_folder(tmp_path):
         check(tmp_path / "pipe", "H100")
 
 
+@pytest.mark.oracle
 def test_a_library_of_five_gigabytes(tmp_path):
     """Sparse: one fatbin entry of 5 GiB, and after it another that must still be found."""
     entry = good("sass80_plain.fatbin")
@@ -123,6 +128,7 @@ def test_a_library_of_five_gigabytes(tmp_path):
     }
 
 
+@pytest.mark.oracle
 def test_a_file_name_cannot_steer_the_terminal(cli, tmp_path):
     for name in ("\x1b[2J[bold]", "caf\udce9"):
         (tmp_path / name).write_bytes(good("sass80.fatbin"))
@@ -146,6 +152,7 @@ def seeds(tmp_path_factory):
     return folder, files
 
 
+@pytest.mark.oracle
 @settings(max_examples=2500)
 @given(
     st.integers(0, 9),
@@ -164,6 +171,7 @@ def test_any_damage_gives_a_report_or_invalid_input(seeds, which, edits, cut):
         assert report.problems or report.verdict in ("native", "jit", "no_device_code")
 
 
+@pytest.mark.oracle
 def test_a_folder_that_is_not_followed_is_named(tmp_path):
     (tmp_path / "lib").symlink_to(loadable.file("sass90.fatbin").parent)
     assert "lib links to a folder" in check(tmp_path, "H100").warnings[0]

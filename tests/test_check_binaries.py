@@ -5,10 +5,12 @@ from collections import Counter
 
 import oracles
 import pytest
+import shipped
 from oracles import loadable
 
 from archroute import check
 
+pytestmark = pytest.mark.oracle
 SOURCE = "__global__ void k(int *p) { *p = 42; }\nint main() { k<<<1, 1>>>(0); }\n"
 
 
@@ -51,7 +53,7 @@ def test_loads_recorded_by_the_gpu_test():
     [("11.8", "sm_52"), ("12.0", "sm_90a")]
     + [
         (r, t)
-        for r in ("12.8", "12.9", "13.0", "13.5")
+        for r in ("12.8", "12.9", "13.0", shipped.NEWEST_WHEEL)
         for t in ("sm_90", "sm_90a", "sm_100", "sm_120a")
     ],
 )
@@ -92,7 +94,7 @@ def test_a_fatbins_cubins_are_dated_through_any_compression(packing):
         ("sass90@12.0_lz4.fatbin", "H100", "12.2", "native"),
         ("sass75_sass90a_concat.fatbin", "H100", "13.2", "unsure"),
         ("sass75_sass90a_concat.fatbin", "H100", "13.4", "native"),
-        ("ptx9.9_sm_90.ptx", "H100", "14.0", "unsure"),
+        (f"ptx{shipped.UNKNOWN_PTX}_sm_90.ptx", "H100", shipped.UNKNOWN_TOOLKIT, "unsure"),
     ],
 )
 def test_reported_cases(name, gpu, driver, verdict):

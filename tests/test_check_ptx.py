@@ -2,11 +2,14 @@ import re
 
 import oracles
 import pytest
+import shipped
 
 from archroute import check
 from archroute._database.database import current_database
 from archroute._verify import probe
 
+PTXAS = shipped.NEWEST_WHEEL
+PTX = shipped.ptx_of(PTXAS)
 BLOCK_SCALED = (
     "mma.sync.aligned.m16n8k32.row.col.kind::mxf8f6f4.block_scale.scale_vec::1X.f32.e4m3.e4m3.f32.ue8m0"
     " {r0, r1, r2, r3}, {r4, r5, r6, r7}, {r8, r9}, {r0, r1, r2, r3}, r10, {0, 0}, r11, {0, 0};"
@@ -26,6 +29,7 @@ def lint(tmp_path):
     return run
 
 
+@pytest.mark.oracle
 @pytest.mark.parametrize(
     ("version", "target", "body", "line", "cure"),
     [
@@ -43,7 +47,7 @@ def test_a_refused_statement_is_named_with_its_line_and_cure(
     lint, version, target, body, line, cure
 ):
     text = oracles.module(version, target, body)
-    assert oracles.assemble("13.5", text, "-arch", target)[0] is None
+    assert oracles.assemble(PTXAS, text, "-arch", target)[0] is None
     report = lint(text, target)
     (problem,) = report.problems
     assert (report.verdict, problem.line) == ("fails", line)
@@ -109,7 +113,7 @@ def corpus():
 
 def refused_by_ptxas(header, kernels, target):
     said = oracles.assemble(
-        "13.5", header + "".join(kernels), "-arch", target.replace("sm_", "compute_")
+        PTXAS, header + "".join(kernels), "-arch", target.replace("sm_", "compute_")
     )[1]
     assert not re.search(r"line \d+; fatal", said), "ptxas stopped early"
     return {int(line) - 4 for line in re.findall(r"in\.ptx, line (\d+); error", said)}
@@ -118,7 +122,7 @@ def refused_by_ptxas(header, kernels, target):
 @pytest.fixture(scope="module")
 def valid(corpus):
     """The kernels that some target takes."""
-    header = ".version 9.5\n.target {}\n.address_size 64\n"
+    header = f".version {PTX}\n.target {{}}\n.address_size 64\n"
     targets = ("sm_90a", "sm_100a", "sm_103a", "sm_107a", "sm_120a")
     never = set.intersection(*(refused_by_ptxas(header.format(t), corpus, t) for t in targets))
     kernels = [kernel for index, kernel in enumerate(corpus) if index not in never]
@@ -126,10 +130,11 @@ def valid(corpus):
     return kernels
 
 
+@pytest.mark.oracle
 @pytest.mark.parametrize(
     ("version", "target"),
     [
-        ("9.5", target)
+        (PTX, target)
         for target in [
             "sm_75",
             "sm_80",
@@ -174,6 +179,7 @@ def test_the_lines_named_are_those_that_ptxas_refuses(lint, valid, version, targ
     assert not statements(refused - named), "missed"
 
 
+@pytest.mark.oracle
 def test_tritons_own_ptx_raises_no_alarm(lint):
     cases = [
         {
@@ -189,7 +195,8 @@ def test_tritons_own_ptx_raises_no_alarm(lint):
         assert (report.verdict, report.problems) == ("jit", ()), case
 
 
+@pytest.mark.oracle
 def test_old_ptx_may_use_what_was_later_removed(lint):
     text = '# 1 "a.cu"\n' + oracles.module("6.3", "sm_75", "shfl.down.b32 r1, r2, 1, 31;")
-    assert oracles.assemble("13.5", text, "-arch", "sm_75")[0]
+    assert oracles.assemble(PTXAS, text, "-arch", "sm_75")[0]
     assert lint(text, "7.5").verdict == "jit"

@@ -23,6 +23,11 @@ def test_json_is_the_librarys(cli):
     )
     assert cli("route", "RTX", "5090", *options.split(), "--json").json() == expected.to_dict()
     assert cli("show", "thor", "--json").json() == archroute.architecture("Thor").to_dict()
+    assert cli("show", "--json").json() == [each.to_dict() for each in archroute.features()]
+    assert (
+        cli("doctor", "--gpu", "GB10", "--driver", "550", "--json").json()
+        == archroute.doctor("GB10", driver="550").to_dict()
+    )
     assert cli("detect", "--json").json() == archroute.detect().to_dict()
     assert (
         cli("plan", "H100", "--forward", "--json").json()

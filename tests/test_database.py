@@ -3,21 +3,24 @@ from pathlib import Path
 
 import oracles
 import pytest
+import shipped
 
 import archroute
 from archroute import InvalidInput, route
 from archroute._database import snapshot
 from archroute._regenerate import generated_files
 
-NEW_GPU = """format: 1
+GPU = shipped.unknown_sibling(12)
+PLAIN, SPECIFIC = shipped.target(GPU), shipped.target(GPU, "a")
+NEW_GPU = f"""format: 1
 architectures:
-  12.2:
+  {GPU}:
     name: Caf\u00e9
     targets:
-      sm_122: {ptx: 9.5, since: 13.5}
-      sm_122a: {ptx: 9.5, since: 13.5}
-    products: [RTX 7090]
-    evidence: {targets: [reports], products: [reports]}
+      {PLAIN}: {{ptx: 9.0, since: 13.0}}
+      {SPECIFIC}: {{ptx: 9.0, since: 13.0}}
+    products: [Toaster 7090]
+    evidence: {{targets: [reports], products: [reports]}}
 """
 
 
@@ -58,25 +61,25 @@ def test_an_architecture_gives_the_evidence_for_its_facts():
 )
 def test_an_overlay_adds_a_gpu_however_it_was_saved(overlay, saved):
     overlay(saved)
-    found = route("RTX 7090", toolkit="13.5")
-    assert (found.target, found.degraded, found.limits["smem_per_sm"]) == ("sm_122a", False, None)
-    assert archroute.architecture("12.2").name == "Caf\u00e9"
-    assert route("GB10", toolkit="13.5").target == "sm_121a"
+    found = route("Toaster 7090", toolkit="13.0")
+    assert (found.target, found.degraded, found.limits["smem_per_sm"]) == (SPECIFIC, False, None)
+    assert archroute.architecture(GPU).name == "Caf\u00e9"
+    assert route("GB10", toolkit="13.0").target == "sm_121a"
 
 
 def test_a_version_is_not_read_as_a_number(overlay):
     overlay("format: 1\nreleases:\n  13.10: {ptx: 9.10, ptxas: 13.10.1, evidence: [ptxas]}\n")
-    assert route("GB10", toolkit="latest").ptx_version == "9.10"
+    assert route("GB10", toolkit="13.10").ptx_version == "9.10"
     assert route("GB10", toolkit="13.1").ptx_version == "9.1"
 
 
 def test_overlays_are_read_once_until_refresh(overlay):
     path = overlay(NEW_GPU)
-    assert archroute.architecture("12.2").known
+    assert archroute.architecture(GPU).known
     path.write_text("format: 1\n")
-    assert archroute.architecture("12.2").known
+    assert archroute.architecture(GPU).known
     archroute.refresh()
-    assert not archroute.architecture("12.2").known
+    assert not archroute.architecture(GPU).known
 
 
 @pytest.mark.parametrize(
@@ -85,19 +88,22 @@ def test_overlays_are_read_once_until_refresh(overlay):
         ("", "format: 1"),
         ("format: 2", "line 1.*expected 1"),
         (NEW_GPU.replace("format: 1\n", ""), "format"),
-        (NEW_GPU.replace("products: [RTX", "produts: [RTX"), "line 8.*produts: unknown key"),
-        (NEW_GPU.replace("sm_122a: {ptx: 9.5", "sm_122a: {ptx: new"), "line 7.*a version such as"),
-        (NEW_GPU.replace("sm_122a", "sm_123a"), "line 7.*not a target of 12.2"),
-        (NEW_GPU.replace("sm_122a", "sm_122"), "line 7.*given twice"),
-        (NEW_GPU.replace("since: 13.5", "since: 13.9"), "line 6.*13.9 is not listed"),
+        (
+            NEW_GPU.replace("products: [Toaster", "produts: [Toaster"),
+            "line 8.*produts: unknown key",
+        ),
+        (NEW_GPU.replace("a: {ptx: 9.0", "a: {ptx: new"), "line 7.*a version such as"),
+        (NEW_GPU.replace(SPECIFIC, "sm_990a"), f"line 7.*not a target of {GPU}"),
+        (NEW_GPU.replace(SPECIFIC, PLAIN), "line 7.*given twice"),
+        (NEW_GPU.replace("since: 13.0", "since: 11.9"), "line 6.*11.9 is not listed"),
         (NEW_GPU.replace("    name", "\tname"), "line 4"),
         (NEW_GPU.replace(", products: [reports]", ""), "line 3.*how `products` is known"),
         (NEW_GPU + "features:\n  tma: {support: {sm_999: 8.0}}\n", "line 11.*sm_999"),
         (NEW_GPU + "features:\n  tma: {match: ['(']}\n", "line 11.*not a pattern"),
         ("format: 1\npipelines: {new: {feature: tma, description: x}}", "line 2.*last pipeline"),
         ("format: 1\narchitectures: {12.1: {formerly: 10.1}}", "line 2.*two GPUs"),
-        (NEW_GPU.replace("sm_122a: {ptx: 9.5", "sm_122a: {ptx: 9.9"), "line 7.*only up to 9.5"),
-        (NEW_GPU.replace("9.5, since: 13.5", "8.6, since: 12.7"), "line 6.*`ptxas`"),
+        (NEW_GPU.replace("a: {ptx: 9.0", "a: {ptx: 9.9"), "line 7.*only up to 9.0"),
+        (NEW_GPU.replace("9.0, since: 13.0", "8.6, since: 12.7"), "line 6.*`ptxas`"),
         ("format: 1\na: &a [1]\nb: [*a, *a]", "aliases"),
         ("format: 1\na: " + "[" * 5000, "depth|deep"),
         ("format: 1\n#" + "x" * (4 << 20), "limit of 4 MiB"),

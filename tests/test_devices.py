@@ -174,6 +174,7 @@ def test_orin_whose_two_uuids_differ_is_one_device(detect):
     assert (column(host, "cuda_index"), host["routes"]) == ([0], ["sm_87"])
 
 
+@pytest.mark.oracle
 def test_thor_under_its_old_number(detect):
     host = detect(
         [gpu("Thor", "10.1", "1")],
@@ -206,11 +207,12 @@ def test_mig_without_a_list_is_left_to_the_driver(detect):
 def test_only_a_local_device_brings_the_local_driver(detect):
     program = """import archroute, json
 gpus = (None, archroute.detect().devices[0], "H200")
-routes = [archroute.route(gpu, toolkit="13.5", output="ptx") for gpu in gpus]
+routes = [archroute.route(gpu, toolkit="13.1", output="ptx") for gpu in gpus]
 print(json.dumps([route.ptx_version for route in routes]))"""
-    assert detect([HOPPER], program=program) == ["9.0", "9.0", "9.5"]
+    assert detect([HOPPER], program=program) == ["9.0", "9.0", "9.1"]
 
 
+@pytest.mark.oracle
 def test_a_device_that_the_local_toolchain_cannot_serve_has_no_route(detect, on_path):
     on_path("12.6")
     host = detect([RTX_5090, RTX_3090], cuda=[RTX_5090, RTX_3090])
@@ -218,6 +220,7 @@ def test_a_device_that_the_local_toolchain_cannot_serve_has_no_route(detect, on_
     assert "12.8" in host["warnings"][0]
 
 
+@pytest.mark.oracle
 def test_two_ptxas_are_listed_with_the_reason(detect, on_path):
     on_path("12.8", "13.0", "12.9")
     toolchains = detect([HOPPER], env={"NVML_99_cuda": "12080"})["toolchains"]
@@ -253,6 +256,7 @@ def test_the_limits_are_those_of_a_real_h200():
     assert recorded.items() <= dict(archroute.architecture("H200").limits).items()
 
 
+@pytest.mark.oracle
 def test_each_warning_names_the_real_cause(detect, on_path):
     hidden = detect(init="!9", cuda=[], env={"CUDA_VISIBLE_DEVICES": ""})
     assert "CUDA_VISIBLE_DEVICES" in hidden["warnings"][-1]

@@ -7,7 +7,6 @@ import shutil
 
 import oracles
 import pytest
-from oracles import loadable
 
 PAGES = [oracles.ROOT / "README.md", *sorted((oracles.ROOT / "docs").glob("*.md"))]
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
@@ -23,7 +22,8 @@ def blocks(language):
 
 @pytest.fixture(autouse=True)
 def example_files(tmp_path, monkeypatch):
-    shutil.copy(loadable.file("sass80_sass90a_sass100a.fatbin"), tmp_path / "kernels.fatbin")
+    fatbin = oracles.ROOT / "tests/vectors/released/files/sass80_sass90a_sass100a.fatbin"
+    shutil.copy(fatbin, tmp_path / "kernels.fatbin")
     (tmp_path / "kernel.ptx").write_text(
         oracles.module("8.7", "sm_120", "setmaxnreg.dec.sync.aligned.u32 40;")
     )

@@ -1,8 +1,13 @@
+import shutil
 import sys
+import venv
 
 import oracles
 import pytest
 from oracles import loadable
+from stand_in import fake_ptxas
+
+import archroute
 
 GENERAL = "sass75_sass80_sass90_sass100.fatbin"
 
@@ -33,6 +38,7 @@ def doctor(cli, tmp_path, monkeypatch):
     return run
 
 
+@pytest.mark.oracle
 @pytest.mark.parametrize(
     ("fatbins", "gpu", "driver", "at_fault"),
     [
@@ -55,6 +61,7 @@ def test_who_is_at_fault(doctor, fatbins, gpu, driver, at_fault):
     assert all(f["remedy"] for f in done.json()["findings"] if f["status"] == "fault")
 
 
+@pytest.mark.oracle
 def test_a_library_for_newer_gpus_does_not_condemn_its_user(doctor):
     doctor.install("framework", [GENERAL], requires="bundle>=1")
     doctor.install("bundle", [], requires="Sparse_Lib")
@@ -62,12 +69,14 @@ def test_a_library_for_newer_gpus_does_not_condemn_its_user(doctor):
     assert doctor("--gpu", "T4").out.endswith("Healthy: nothing is at fault.\n")
 
 
+@pytest.mark.oracle
 def test_a_framework_is_not_excused_by_its_plug_in(doctor):
     doctor.install("framework", ["sass80_sass90.fatbin"])
     doctor.install("plugin", [GENERAL], requires="framework")
     assert "At fault: the GPU\n  - framework 1.0" in doctor("--gpu", "T4").out
 
 
+@pytest.mark.oracle
 def test_the_linkers_empty_cubin_is_no_fault(doctor, tmp_path):
     doctor.install("fft", [])
     cubin = oracles.assemble(
@@ -83,6 +92,7 @@ def test_the_linkers_empty_cubin_is_no_fault(doctor, tmp_path):
     assert doctor("--gpu", "H100").status == 0
 
 
+@pytest.mark.oracle
 def test_tritons_ptxas_is_at_fault_until_it_is_replaced(doctor, on_path, monkeypatch):
     monkeypatch.syspath_prepend(oracles.wheel("triton==3.5.1"))
     on_path("12.9")
@@ -100,14 +110,55 @@ def test_without_a_gpu_it_asks_for_one(doctor, monkeypatch):
     assert doctor().status == 1
 
 
+@pytest.mark.oracle
 @pytest.mark.parametrize(("other", "status"), [("bundled", 1), ("lib128", 0)])
 def test_only_another_build_of_a_library_makes_up_for_it(doctor, other, status):
     doctor.install("vision", [GENERAL], **{other: ["sass90_sass120.fatbin"] * 3})
     assert doctor("--gpu", "RTX 5090").status == status
 
 
+@pytest.mark.oracle
 def test_an_editable_install_is_read_where_it_lies(doctor, tmp_path):
     doctor.install("mine", ["sass80_sass86.fatbin"], module=False)
     (tmp_path / "mine-1.0.dist-info/RECORD").write_text("")
     (tmp_path / "mine-1.0.dist-info/direct_url.json").write_text('{"dir_info": {"editable": true}}')
     assert doctor("--gpu", "H100", "--json").json()["at_fault"] == ["package"]
+
+
+def test_another_interpreters_environment_is_read(tmp_path, cli, monkeypatch):
+    venv.create(tmp_path / "other env", symlinks=True)
+    (site,) = tmp_path.glob("other env/lib/*/site-packages")
+    fatbin = oracles.ROOT / "tests/vectors/released/files/sass80_sass90a_sass100a.fatbin"
+    files = {
+        "mine-1.0.dist-info/METADATA": "Name: mine\nVersion: 1.0\n",
+        "mine-1.0.dist-info/direct_url.json": '{"dir_info": {"editable": true}}',
+        "mine/__init__.py": "raise SystemExit('imported')",
+        "triton/__init__.py": "__version__ = '3.5.1'; raise SystemExit('imported')",
+        "json.py": "raise SystemExit('the working folder was searched')",
+    }
+    for name, text in files.items():
+        (site / name).parent.mkdir(exist_ok=True)
+        (site / name).write_text(text)
+    shutil.copy(fatbin, site / "mine/lib.so")
+    fake_ptxas(site / "triton/backends/nvidia/bin", "12.8.93")
+    monkeypatch.chdir(site)
+
+    found = archroute.doctor("GB10", python=tmp_path / "other env")
+    assert [(each.subject, each.code) for each in found.findings] == [
+        ("driver", "driver_not_checked"),
+        ("Triton's ptxas", "compiler_cannot_build"),
+        ("ptxas 12.8.93", "ptxas_degraded"),
+        ("mine 1.0", "library_lacks_gpu"),
+    ]
+    done = cli("doctor", "--gpu", "GB10", "--python", tmp_path / "other env/bin/python", "--json")
+    assert (done.status, done.json()) == (1, found.to_dict())
+    assert archroute.doctor("GB10").healthy
+
+
+@pytest.mark.parametrize(
+    ("python", "cause"),
+    [("/no/such/python", "no Python at"), (7, "no Python at"), ("true", "does not answer")],
+)
+def test_what_is_no_interpreter_is_refused(python, cause):
+    with pytest.raises(archroute.InvalidInput, match=cause):
+        archroute.doctor("H100", python=python)

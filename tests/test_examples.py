@@ -5,8 +5,8 @@ import oracles
 import pytest
 
 from archroute import check
-from archroute._verify import fetch
 
+pytestmark = pytest.mark.oracle
 NVRTC = ["cuda-bindings==13.0.3", "cuda-pathfinder==1.3.3", "nvidia-cuda-nvrtc==13.0.88"]
 
 
@@ -21,7 +21,7 @@ NVRTC = ["cuda-bindings==13.0.3", "cuda-pathfinder==1.3.3", "nvidia-cuda-nvrtc==
     ],
 )
 def test_the_jit_compiles_each_pipelines_kernel(gpu, instruction, tmp_path):
-    folder = fetch.unpack(*NVRTC, name=f"nvrtc-13.0-{oracles.PYTHON_TAG}")
+    folder = oracles.unpack(*NVRTC, name=f"nvrtc-13.0-{oracles.PYTHON_TAG}")
     env = {**os.environ, "PYTHONPATH": folder, "LD_LIBRARY_PATH": f"{folder}/nvidia/cu13/lib"}
     cubin = tmp_path / "matmul.cubin"
     oracles.succeed(

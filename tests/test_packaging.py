@@ -3,37 +3,22 @@
 import json
 import re
 import shutil
-import site
 import sys
-import venv
 
 import httpx
 import oracles
+import pytest
 
-
-def install(folder, source):
-    """Into a new environment, which borrows only the dependencies from this one."""
-    venv.create(folder, symlinks=True)
-    oracles.succeed(
-        sys.executable,
-        "-m",
-        "pip",
-        "--python",
-        folder / "bin/python",
-        "install",
-        "--no-deps",
-        source,
-    )
-    (packages,) = folder.glob("lib/*/site-packages")
-    installed = {path.name.partition("-")[0] for path in packages.iterdir()}
-    (packages / "borrowed.pth").write_text("\n".join(site.getsitepackages()))
-    assert installed == {"archroute"}
-    assert (packages / "archroute/py.typed").exists()
-    return folder / "bin"
+pytestmark = pytest.mark.oracle
 
 
 def test_from_a_git_url(tmp_path):
-    programs = install(tmp_path / "env", f"git+file://{oracles.ROOT}")
+    programs = oracles.install(tmp_path / "env", f"git+file://{oracles.ROOT}")
+    (packages,) = tmp_path.glob("env/lib/*/site-packages")
+    assert {path.name.partition("-")[0] for path in packages.iterdir() if path.is_dir()} == {
+        "archroute"
+    }
+    assert (packages / "archroute/py.typed").exists()
     command = [programs / "archroute", "route", "B300", "--field", "pipeline"]
     assert oracles.succeed(*command, cwd=tmp_path) == "tmem\n"
     code = "import archroute.kernel as k; "
@@ -52,7 +37,7 @@ def test_the_dockerfiles_steps_without_docker(tmp_path, serve):
     oracles.succeed(
         sys.executable, "-m", "pip", "wheel", "--no-deps", "-w", tmp_path, tmp_path / "src"
     )
-    programs = install(tmp_path / "env", next(tmp_path.glob("*.whl")))
+    programs = oracles.install(tmp_path / "env", next(tmp_path.glob("*.whl")))
     shutil.rmtree(tmp_path / "src")
 
     assert int(re.search(r"(?m)^USER (\d+)", steps)[1]) != 0

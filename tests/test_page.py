@@ -4,6 +4,7 @@ import oracles
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+pytestmark = pytest.mark.oracle
 expect.set_options(timeout=30_000)
 
 

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import oracles
 import pytest
+import shipped
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
@@ -58,7 +59,9 @@ def test_thor_is_one_gpu_outside_the_10x_family():
             "sm_101f",
             ("11.0",),
         )
-    assert route("B200", toolkit="13.0", portability="family").runs_on == ("10.0", "10.3", "10.7")
+    assert route("B200", toolkit="13.0", portability="family").runs_on == tuple(
+        shipped.gpus_with("", 10)
+    )
     # An old driver knows Thor as 10.1, which cannot compile sm_103.
     assert route("Thor", toolkit="13.0", driver="12.9", output="ptx").target == "sm_100"
 
@@ -74,7 +77,7 @@ def test_thor_is_one_gpu_outside_the_10x_family():
     ],
 )
 def test_portability(gpu, options, target, warns):
-    found = route(gpu, toolkit="13.5", **options)
+    found = route(gpu, toolkit="latest", **options)
     assert (found.target, bool(found.warnings), found.degraded) == (target, warns, False)
 
 
@@ -102,7 +105,7 @@ def test_a_cap_is_rounded_down_to_a_real_version():
 
 
 def test_a_cubin_needs_only_the_drivers_major_version():
-    assert route("H100", toolkit="13.5", driver="580").ptx_version == "9.5"
+    assert route("H100", toolkit="13.3", driver="580").ptx_version == "9.3"
 
 
 def test_required_features_raise_the_lowest_ptx_version():
@@ -163,7 +166,11 @@ def test_a_turing_without_tensor_cores_gets_a_warning():
 
 @pytest.mark.parametrize(
     ("gpu", "target", "output"),
-    [("12.3", "sm_121f", "cubin"), ("10.9", "sm_107f", "cubin"), ("14.0", "sm_121", "ptx")],
+    [
+        (shipped.unknown_sibling(12), shipped.target(shipped.gpus_with("f", 12)[-1], "f"), "cubin"),
+        (shipped.unknown_sibling(10), shipped.target(shipped.gpus_with("f", 10)[-1], "f"), "cubin"),
+        (shipped.UNKNOWN_GPU, shipped.target(shipped.GPUS[-1]), "ptx"),
+    ],
 )
 def test_a_future_gpu_gets_only_what_is_guaranteed(gpu, target, output):
     found = route(gpu, toolkit="latest")
@@ -173,11 +180,42 @@ def test_a_future_gpu_gets_only_what_is_guaranteed(gpu, target, output):
     assert archroute.architecture(gpu).targets == ()
 
 
-@pytest.mark.parametrize("toolkit", ["13.9", "13.10", "14.0"])
+NEWEST_MAJOR, NEWEST_MINOR = shipped.numbers(shipped.NEWEST_TOOLKIT)
+
+
+@pytest.mark.parametrize(
+    "toolkit", [f"{NEWEST_MAJOR}.{NEWEST_MINOR + 1}", f"{NEWEST_MAJOR}.20", shipped.UNKNOWN_TOOLKIT]
+)
 def test_a_future_toolkit_is_answered_as_the_newest_known(toolkit):
     found = route("GB10", toolkit=toolkit)
-    assert (found.target, found.ptx_version, found.toolkit) == ("sm_121a", "9.5", toolkit)
-    assert "13.5" in found.warnings[0]
+    assert (found.target, found.ptx_version, found.toolkit) == (
+        "sm_121a",
+        shipped.NEWEST_PTX,
+        toolkit,
+    )
+    assert shipped.NEWEST_TOOLKIT in found.warnings[0]
+
+
+def test_has():
+    found = route("B200", toolkit="13.0")
+    assert found.has("tensor_memory", "TMA", "tcgen05-mma") and found.has()
+    assert not found.has("tensor_memory", "wgmma")
+    for names in (["tensor_memroy"], ["wgmma", "tensor_memroy"]):
+        with pytest.raises(InvalidInput, match="Did you mean tensor_memory"):
+            found.has(*names)
+    with pytest.raises(InvalidInput, match="not a feature"):
+        found.has(["tma"])
+
+
+def test_has_knows_an_overlays_features(overlay):
+    overlay((oracles.ROOT / "tests/vectors/overlay_format_1.yaml").read_text())
+    assert not route("H100").has("teleport")
+
+
+def test_a_capability_compares_as_numbers():
+    assert route("GB10").capability == (12, 1)
+    assert route("B200").capability >= (9, 0)
+    assert route("10.1").capability == (11, 0)
 
 
 def test_supports():
@@ -264,8 +302,13 @@ print("dataclasses" in sys.modules)"""
     assert oracles.succeed(sys.executable, "-c", code).split() == ["archroute", "False"]
 
 
-GPUS = [*oracles.GPUS, "10.9", "12.5", "13.0"]
-RELEASES = ["11.8", "12.0", "12.4", "12.6", "12.8", "12.9", "13.0", "13.3", "13.5"]
+GPUS = [
+    *shipped.GPUS,
+    shipped.unknown_sibling(10),
+    shipped.unknown_sibling(12),
+    shipped.UNKNOWN_GPU,
+]
+RELEASES = ["11.8", "12.0", "12.4", "12.6", "12.8", "12.9", "13.0", "13.3", shipped.NEWEST_TOOLKIT]
 
 
 @given(

@@ -3,6 +3,7 @@ import re
 
 import oracles
 import pytest
+import shipped
 
 from archroute import InvalidInput, NoRoute, route
 from archroute._model.target import Target
@@ -61,7 +62,7 @@ def test_resource_cases():
     assert (with_a.tmem_columns, with_a.tmem_limit, with_a.fits) == (544, 512, False)
     mxfp8 = [
         select_mma(gpu, "mxfp8", "mxfp8", tile=(256, 256, 128), toolkit=t)
-        for gpu, t in [("10.0", "13.5"), ("10.7", "13.5"), ("10.7", "13.0")]
+        for gpu, t in [("10.0", "latest"), ("10.7", "latest"), ("10.7", "13.0")]
     ]
     assert [(p.tmem_columns, p.tmem_allocated, p.fits) for p in mxfp8] == [
         (528, None, False),
@@ -134,7 +135,7 @@ def test_spellings():
 
 
 def test_an_unknown_gpus_fit_is_unknown():
-    plan = select_mma("12.5", "f16", "f16", tile=(64, 64, 64))
+    plan = select_mma(shipped.unknown_sibling(12), "f16", "f16", tile=(64, 64, 64))
     assert (plan.fits, plan.max_stages) == (None, None)
 
 
@@ -205,7 +206,7 @@ def every_instruction(gpu, release):
         (1, 1, 1),
     ]
     tiles += [(256, 32, 64)] + [(64, n, 32) for n in range(16, 257, 8)] * (
-        gpu == "9.0" and release == "13.5"
+        gpu == "9.0" and release == shipped.NEWEST_WHEEL
     )
     for group in groups:
         options = itertools.product(
@@ -229,10 +230,11 @@ def every_instruction(gpu, release):
                     continue
 
 
+@pytest.mark.oracle
 @pytest.mark.parametrize(
     ("gpu", "release"),
     [
-        (gpu, "13.5")
+        (gpu, shipped.NEWEST_WHEEL)
         for gpu in ["7.5", "8.0", "8.9", "9.0", "10.0", "10.3", "10.7", "11.0", "12.0", "12.1"]
     ]
     + [

@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 import httpx
 import oracles
 import pytest
+import shipped
 from oracles import loadable
 from stand_in import gpu, machine
 
@@ -50,6 +51,7 @@ def test_the_same_json_as_the_library(client, cli):
     assert client.post("/v1/mma", json=mma).json() == select_mma(**mma).to_dict()
 
 
+@pytest.mark.oracle
 def test_an_upload_is_judged_like_a_file(client, tmp_path, monkeypatch):
     (tmp_path / "upload").write_bytes(data := loadable.file("sass80_ptx80@9.1.fatbin").read_bytes())
     monkeypatch.chdir(tmp_path)
@@ -59,11 +61,12 @@ def test_an_upload_is_judged_like_a_file(client, tmp_path, monkeypatch):
     )
 
 
+@pytest.mark.oracle
 def test_it_never_uses_its_own_machines_ptxas(serve, on_path):
     on_path("12.8")
     with serve(env={"ARCHROUTE_PTXAS": oracles.ptxas("12.8")}) as server:
         answer = get(server, "/v1/route?gpu=GB10").json()
-    assert (answer["toolkit"], answer["ptxas"]) == ("13.5", None)
+    assert (answer["toolkit"], answer["ptxas"]) == (shipped.NEWEST_TOOLKIT, None)
     assert "assumed" in answer["warnings"][0]
 
 
@@ -139,6 +142,7 @@ def test_the_upload_limit_holds_before_and_while_streaming(service):
         assert b" 413 " in connection.recv(100)
 
 
+@pytest.mark.oracle
 def test_a_stalled_upload_and_a_hung_nvml_block_neither_routing_nor_shutdown(serve, stand_ins):
     data = loadable.file("sass90.fatbin").read_bytes()
     with serve(env=machine(stand_ins, init="hang")) as server, ThreadPoolExecutor(50) as pool:
@@ -213,6 +217,7 @@ def test_distinct_queries_leave_memory_flat(monkeypatch):
     assert later - warm < 1 << 20  # keeping the 400 answers would take several MiB
 
 
+@pytest.mark.oracle
 def test_schemathesis_finds_no_error_and_no_mismatch(service, tmp_path):
     # A well-formed question may still name no GPU, so a 422 for one is right.
     options = "--checks all --exclude-checks positive_data_acceptance --max-examples 40 --seed 1"

@@ -36,6 +36,7 @@ def test_the_layout_that_crashes_triton_is_refused():
         TmemLayout((128, 1), "f32", block_m=64, block_n=1, two_ctas=True)
 
 
+@pytest.mark.oracle
 def test_places_are_those_of_tritons_linear_layout():
     more = [
         {"M": 512, "N": 16, "block_n": 4},

@@ -4,9 +4,12 @@ from pathlib import Path
 
 import oracles
 import pytest
+import shipped
+from stand_in import fake_ptxas
 
 import archroute
 from archroute import InvalidInput, NoRoute, route
+from archroute.integrations import triton
 
 
 def script(path, text):
@@ -18,10 +21,11 @@ def script(path, text):
 
 def test_without_a_ptxas_the_latest_is_assumed_with_a_warning():
     found = route("GB10")
-    assert (found.toolkit, found.ptxas) == ("13.5", None)
+    assert (found.toolkit, found.ptxas) == (shipped.NEWEST_TOOLKIT, None)
     assert "assumed" in found.warnings[0]
 
 
+@pytest.mark.oracle
 def test_the_newest_that_suits_is_used_whatever_the_order_on_path(on_path):
     on_path("12.8", "13.0", "12.9")
     assert route("GB10").ptxas == oracles.ptxas("13.0")
@@ -30,13 +34,15 @@ def test_the_newest_that_suits_is_used_whatever_the_order_on_path(on_path):
     assert route("GB10", toolkit="12.8").ptxas is None
 
 
+@pytest.mark.oracle
 def test_a_host_whose_ptxas_cannot_build_for_the_gpu(on_path):
     on_path("12.6")
     found = route("RTX 5090")
-    assert (found.toolkit, found.ptxas) == ("13.5", None)
+    assert (found.toolkit, found.ptxas) == (shipped.NEWEST_TOOLKIT, None)
     assert "12.6" in found.warnings[0]
 
 
+@pytest.mark.oracle
 def test_a_better_ptxas_on_the_host_is_named(on_path, monkeypatch):
     monkeypatch.setenv("ARCHROUTE_PTXAS", oracles.ptxas("12.8"))
     on_path("12.9")
@@ -48,6 +54,7 @@ def test_a_better_ptxas_on_the_host_is_named(on_path, monkeypatch):
     assert oracles.ptxas("12.9") in caught.value.remedy
 
 
+@pytest.mark.oracle
 def test_toolkit_must_agree_with_ptxas():
     folder = Path(oracles.ptxas("12.8")).parents[1]
     assert route("B200", toolkit="cu128", ptxas=folder).ptxas == oracles.ptxas("12.8")
@@ -55,6 +62,7 @@ def test_toolkit_must_agree_with_ptxas():
         route("B200", toolkit="13.0", ptxas=folder)
 
 
+@pytest.mark.oracle
 def test_every_place_is_searched(tmp_path, monkeypatch):
     places = {
         "path/ptxas": "PATH",
@@ -89,18 +97,31 @@ def test_a_wrong_archroute_ptxas_is_an_error_and_not_a_fallback(monkeypatch):
 
 
 def test_a_ptxas_newer_than_the_database_is_asked(tmp_path):
+    release, ptx, gpu = shipped.UNKNOWN_TOOLKIT, shipped.UNKNOWN_PTX, shipped.unknown_sibling(12)
     future = script(
         tmp_path / "ptxas",
-        """case "$1" in
---version) echo "ptxas: release 14.1, V14.1.7";;
---help) echo "'sm_90','sm_121','sm_121f','sm_122','sm_122a'";;
-*) echo "current version is '10.1'";;
+        f"""case "$1" in
+--version) echo "ptxas: release {release}, V{release}.7";;
+--help) echo "'sm_90','sm_121','sm_121f','{shipped.target(gpu)}','{shipped.target(gpu, "a")}'";;
+*) echo "current version is '{ptx}'";;
 esac""",
     )
-    found = route("12.2", ptxas=future)
-    assert (found.target, found.ptx_version, found.toolkit) == ("sm_122a", "10.1", "14.1")
+    found = route(gpu, ptxas=future)
+    assert (found.target, found.ptx_version) == (shipped.target(gpu, "a"), ptx)
+    assert found.toolkit == release
     assert "mma_block_scale" in found.features  # sm_120f guarantees it
     assert "mma_sparse_fp4" not in found.features  # only `a` targets have it, each for itself
     assert any("--learn" in warning for warning in found.warnings)
     with pytest.raises(NoRoute, match="too new"):
         route("T4", ptxas=future)
+
+
+def test_every_question_puts_the_pinned_ptxas_first(tmp_path, monkeypatch):
+    newer, pinned = fake_ptxas(tmp_path / "a", "13.0.88"), fake_ptxas(tmp_path / "b", "12.9.86")
+    monkeypatch.setenv("PATH", f"{newer.parent}:{pinned.parent}")
+    monkeypatch.setenv("ARCHROUTE_PTXAS", str(pinned))
+    assert route("H100").ptxas == triton.environment("H100").ptxas == str(pinned)
+    assert archroute.plan(["H100"]).toolkit == "12.9"
+    assert [each.path for each in archroute.detect().toolchains] == [str(pinned), str(newer)]
+    subjects = [each.subject for each in archroute.doctor("H100").findings]
+    assert subjects == ["driver", "ptxas 12.9.86", "ptxas 13.0.88"]

@@ -16,6 +16,7 @@ def with_triton(version):
     return {**os.environ, "PYTHONPATH": str(oracles.wheel(f"triton=={version}"))}
 
 
+@pytest.mark.oracle
 @pytest.mark.parametrize(
     ("version", "gpu", "capability", "release", "variable"),
     [
@@ -49,15 +50,17 @@ def test_a_stock_triton_fails_and_the_exports_fix_it(
     assert f".target sm_{capability}a" in fixed.answers[0]["ptx"]
 
 
+@pytest.mark.oracle
 @pytest.mark.parametrize("gpu", ["gb10", "thor", "h100", "a100"])
 def test_the_newest_triton_is_left_alone(gpu, on_path):
-    on_path("13.5")
+    on_path(oracles.TOOLS_RELEASE)
     done = oracles.run(
         sys.executable, "-m", "archroute", "env", gpu, env=with_triton(oracles.NEWEST_TRITON)
     )
     assert (done.returncode, done.stdout) == (0, "")
 
 
+@pytest.mark.oracle
 def test_the_python_call_also_suits_the_driver(on_path, monkeypatch):
     monkeypatch.syspath_prepend(oracles.wheel(f"triton=={oracles.NEWEST_TRITON}"))
     on_path("13.0", "12.9")
@@ -80,6 +83,7 @@ def kept(case):
     return len(triton.early_config_prune(case["capability"])(configs, arguments, grid=None)) == 2
 
 
+@pytest.mark.oracle
 @pytest.mark.parametrize(("capability", "smem_limit"), [(90, 232448), (100, 232448), (120, 101376)])
 def test_pruning_agrees_with_tritons_own_figures(capability, smem_limit):
     tiles = [
@@ -130,9 +134,10 @@ def test_pruning_keeps_the_nearest_miss_and_explains_unknown_names():
     )
 
 
+@pytest.mark.oracle
 def test_no_ptxas_is_offered_to_a_triton_that_cannot_use_it(on_path):
-    on_path("13.5")
-    variables = {"TRITON_PTXAS_BLACKWELL_PATH": oracles.ptxas("13.5")}
+    on_path(oracles.TOOLS_RELEASE)
+    variables = {"TRITON_PTXAS_BLACKWELL_PATH": oracles.ptxas(oracles.TOOLS_RELEASE)}
     case = [{"capability": 107, "tile": (64, 16, 16)}]
     assert oracles.ask_triton("3.6.0", "compile_fully", case, variables).returncode != 0
     done = oracles.run(sys.executable, "-m", "archroute", "env", "10.7", env=with_triton("3.6.0"))

@@ -1,9 +1,11 @@
 import json
 import os
 import shutil
+from pathlib import Path
 
 import oracles
 import pytest
+import shipped
 import yaml
 
 import archroute
@@ -15,6 +17,7 @@ from archroute._model.target import Target
 from archroute._verify.measure import Prober
 
 
+@pytest.mark.oracle
 @pytest.mark.parametrize("release", oracles.CI_RELEASES)
 def test_the_database_agrees_with_the_real_ptxas(cli, release):
     done = cli("verify", "--fetch", release, "--json")
@@ -22,7 +25,7 @@ def test_the_database_agrees_with_the_real_ptxas(cli, release):
     assert (done.status, result["mismatches"]) == (0, [])
     assert result["targets"] == len(oracles.listed_targets(release))
     assert result["cells"] >= 60 * result["targets"]
-    assert release != "13.5" or result["unchecked_cells"] == 0
+    assert release != shipped.NEWEST_WHEEL or result["unchecked_cells"] == 0
 
 
 PLANTED = """format: 1
@@ -45,6 +48,7 @@ features:
 """
 
 
+@pytest.mark.oracle
 def test_planted_errors_of_every_kind_are_caught(cli, overlay, on_path):
     overlay(PLANTED)
     on_path("12.6")
@@ -70,6 +74,7 @@ def test_planted_errors_of_every_kind_are_caught(cli, overlay, on_path):
     )
 
 
+@pytest.mark.oracle
 def test_probes_in_one_module_do_not_disturb_each_other():
     """For sm_80, ptxas 13.0 also blames lines of its own built-in routines."""
     db = current_database()
@@ -97,6 +102,7 @@ def without(value, unwanted):
     return value
 
 
+@pytest.mark.oracle
 def test_newer_toolkits_and_a_gpu_are_learned_back(cli, tmp_path, monkeypatch):
     questions = [
         (g, t, p)
@@ -115,10 +121,15 @@ def test_newer_toolkits_and_a_gpu_are_learned_back(cli, tmp_path, monkeypatch):
     expected = answers()
     folder = shutil.copytree(snapshot.FOLDER, tmp_path / "data")
     facts = document.read(str(folder / "targets.yaml")).content
-    facts = without(facts, lambda key: key in ("13.4", "13.5", "10.7") or key.startswith("sm_107"))
+    # All that came after CUDA 13.3 is forgotten.
+    later = {name for name in facts["releases"] if shipped.numbers(name) > (13, 3)}
+    for gpu, entry in facts["architectures"].items():
+        if all(target["since"] in later for target in entry["targets"].values()):
+            later |= {gpu, *entry["targets"]}
+    facts = without(facts, lambda key: key in later)
     for feature in facts["features"].values():
         feature["support"] = {
-            t: v for t, v in feature["support"].items() if v not in ("9.4", "9.5")
+            t: v for t, v in feature["support"].items() if shipped.numbers(v) <= (9, 3)
         }
     (folder / "targets.yaml").write_text(yaml.safe_dump(facts, sort_keys=False))
     monkeypatch.setattr(snapshot, "FOLDER", str(folder))
@@ -137,6 +148,7 @@ def test_newer_toolkits_and_a_gpu_are_learned_back(cli, tmp_path, monkeypatch):
     assert set(route("10.7").limits.values()) == {None}
 
 
+@pytest.mark.oracle
 def test_learning_never_damages_the_file(cli, overlay, tmp_path, monkeypatch):
     file = tmp_path / "mine.yaml"
     file.write_text("format: 1\nfeatures: [")
@@ -157,3 +169,31 @@ def test_with_no_ptxas_it_says_how_to_get_one(cli):
     done = cli("verify")
     assert done.status == 2
     assert "--fetch" in done.err
+
+
+@pytest.mark.oracle
+def test_the_library_gives_what_the_command_gives(cli, tmp_path):
+    path = Path(oracles.ptxas("12.6"))
+    found = archroute.verify(path, fetch="12.6", learn=tmp_path / "mine.yaml", jobs=2)
+    assert ([result.path for result in found.toolkits], found.learned) == ([str(path)], {})
+    assert (
+        found.to_dict()
+        == cli("verify", "--ptxas", path, "--learn", tmp_path / "b", "--json").json()
+    )
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ({"jobs": 0}, "jobs is 0"),
+        ({"jobs": "2"}, "jobs is '2'"),
+        ({"learn": 7}, "not a path"),
+        ({"learn": ""}, "not a path"),
+        ({"ptxas": 7}, "not the path of a ptxas"),
+        ({"ptxas": ["/no/such,ptxas"]}, "no ptxas at '/no/such,ptxas'"),
+        ({"fetch": "12.7"}, "no CUDA 12.7"),
+    ],
+)
+def test_the_library_explains_bad_arguments(arguments, cause):
+    with pytest.raises(archroute.InvalidInput, match=cause):
+        archroute.verify(**arguments)

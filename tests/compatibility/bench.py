@@ -17,7 +17,7 @@ class Bench:
     def __init__(self, folder, stand_ins):
         self.folder = Path(shutil.copytree(RECORDINGS / "files", folder)).resolve()
         shutil.copy(oracles.ROOT / "tests/vectors/overlay_format_1.yaml", self.folder)
-        self._write("bin/ptxas", "#!/bin/sh\necho 'ptxas: release 13.0, V13.0.88'\n").chmod(0o755)
+        stand_in.fake_ptxas(self.folder / "bin", "13.0.88")
         self._write("site/kernels-1.0.dist-info/METADATA", "Name: kernels\nVersion: 1.0\n")
         self._write("site/kernels-1.0.dist-info/RECORD", "kernels.so,,\n")
         shutil.copy(self.folder / "sass80_sass90a_sass100a.fatbin", self.folder / "site/kernels.so")
@@ -34,7 +34,6 @@ class Bench:
         path = self.folder / name
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text)
-        return path
 
     def ask(self, questions):
         script = Path(__file__).with_name("asking.py")

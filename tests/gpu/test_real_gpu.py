@@ -12,7 +12,7 @@ from oracles.driver import Driver
 
 import archroute
 
-pytestmark = pytest.mark.gpu
+pytestmark = [pytest.mark.gpu, pytest.mark.oracle]
 ATTRIBUTES = {
     "max_threads_per_block": 1,
     "smem_per_block": 8,

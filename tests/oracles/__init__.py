@@ -3,16 +3,18 @@
 A wheel that cannot be fetched fails the test. A missing system program skips it, except in CI.
 """
 
-import functools
 import json
 import os
 import shutil
+import site
 import subprocess
 import sys
 import tempfile
+import venv
 from pathlib import Path
 
 import pytest
+import shipped
 
 from archroute._database.database import Database
 from archroute._model.version import Version
@@ -20,11 +22,10 @@ from archroute._verify import fetch
 
 ROOT = Path(__file__).parents[2]
 SYSTEM_PATH = os.environ["PATH"]  # the tests' own PATH is emptied of ptxas
-CI_RELEASES = ["12.6", "12.8", "12.9", "13.0", "13.5"]
+CI_RELEASES = ["12.6", "12.8", "12.9", "13.0", shipped.NEWEST_WHEEL]
 SHIPPED = Database.load([])
-GPUS = """5.0 5.2 5.3 6.0 6.1 6.2 7.0 7.2 7.5 8.0 8.6 8.7 8.8 8.9 9.0 10.0 10.3 10.7 11.0
-12.0 12.1""".split()
 NEWEST_TRITON = "3.9.0"
+TOOLS_RELEASE = "13.5"  # that of these pinned wheels, whether or not it is the newest
 CUDA_TOOLS = [
     "nvidia-cuda-nvcc==13.5.37",
     "nvidia-nvvm==13.5.79",
@@ -34,6 +35,7 @@ CUDA_TOOLS = [
     "nvidia-cuda-cuobjdump==13.5.76",
     "nvidia-cuda-nvdisasm==13.5.76",
 ]
+test_is_marked = True  # conftest.py sets it for each test
 PYTHON_TAG = f"py{sys.version_info.major}{sys.version_info.minor}"
 
 
@@ -58,13 +60,34 @@ def program(name):
     (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed")
 
 
+def claim():
+    """Every way to an oracle passes here, so that `-m "not oracle"` never downloads."""
+    assert test_is_marked, "This test uses an oracle: mark it with @pytest.mark.oracle."
+
+
+def unpack(*requirements, name):
+    claim()
+    return fetch.unpack(*requirements, name=name)
+
+
+def install(folder, *source):
+    """archroute in a new environment, which borrows only the dependencies from this one."""
+    claim()
+    venv.create(folder, symlinks=True)
+    pip = [sys.executable, "-m", "pip", "--python", folder / "bin/python"]
+    succeed(*pip, "install", "--no-deps", *source)
+    (packages,) = folder.glob("lib/*/site-packages")
+    (packages / "borrowed.pth").write_text("\n".join(site.getsitepackages()))
+    return folder / "bin"
+
+
 def wheel(requirement):
-    return Path(fetch.unpack(requirement, name=f"{requirement.replace('==', '-')}-{PYTHON_TAG}"))
+    return Path(unpack(requirement, name=f"{requirement.replace('==', '-')}-{PYTHON_TAG}"))
 
 
-@functools.cache
 def foreign_wheel(requirement, platform):
     """The wheel file itself, for any platform."""
+    claim()
     folder = Path(fetch.cache_folder(), f"{requirement.replace('==', '-')}-{platform}")
     if not list(folder.glob("*.whl")):
         options = [
@@ -78,19 +101,23 @@ def foreign_wheel(requirement, platform):
     return next(folder.glob("*.whl"))
 
 
-@functools.cache
 def ptxas(release):
+    claim()
     return fetch.ptxas(SHIPPED, Version.of(release))
 
 
-@functools.cache
 def listed_targets(release):
     words = succeed(ptxas(release), "--help").split("'")
     return sorted({word for word in words if word.startswith("sm_")})
 
 
+def listed_gpus(release):
+    """Those that this ptxas has a target for."""
+    return [gpu for gpu in shipped.GPUS if shipped.target(gpu) in listed_targets(release)]
+
+
 def cuda(tool=""):
-    return Path(fetch.unpack(*CUDA_TOOLS, name="cuda-tools-13.5"), "nvidia", "cu13", "bin", tool)
+    return Path(unpack(*CUDA_TOOLS, name=f"cuda-tools-{TOOLS_RELEASE}"), "nvidia/cu13/bin", tool)
 
 
 def nvcc(*arguments, **options):

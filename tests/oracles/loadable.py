@@ -9,6 +9,8 @@ import re
 import tempfile
 from pathlib import Path
 
+import shipped
+
 import oracles
 from archroute._verify import fetch
 
@@ -18,18 +20,10 @@ PACKING = {
     "zstd": ["--compress-all"],
     "concat": ["--compress-all", "--concat"],
 }
-NEWEST_PTX = {
-    "11.8": "7.8",
-    "12.0": "8.0",
-    "12.6": "8.5",
-    "12.8": "8.7",
-    "12.9": "8.8",
-    "13.0": "9.0",
-    "13.5": "9.5",
-}
 
 
 def file(name):
+    oracles.claim()
     path = Path(fetch.cache_folder(), "loadable", name)
     if not path.exists():
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -43,7 +37,7 @@ def _build(name):
     if found := re.fullmatch(r"cuda([\d.]+)_(\w+)\.cubin", name):
         release, target = found.groups()
         cubin, errors = oracles.assemble(
-            release, oracles.module(NEWEST_PTX[release], target), "-arch", target
+            release, oracles.module(shipped.ptx_of(release), target), "-arch", target
         )
         assert cubin, errors
         return cubin

@@ -54,3 +54,12 @@ def machine(folder, nvml=(), cuda=None, mig=(), **system):
         for key, value in answers.items()
     }
     return {**settings, "LD_LIBRARY_PATH": str(folder)}
+
+
+def fake_ptxas(folder, version):
+    """It answers --version, which is all that a ptxas of a known release is asked."""
+    folder.mkdir(parents=True, exist_ok=True)
+    path = folder / "ptxas"
+    path.write_text(f"#!/bin/sh\necho 'ptxas: release {version.rpartition('.')[0]}, V{version}'\n")
+    path.chmod(0o755)
+    return path
