@@ -29,6 +29,12 @@ def pytest_runtest_setup(item):
     oracles.test_is_marked = item.get_closest_marker("oracle") is not None
 
 
+@pytest.fixture(autouse=True, scope="session")
+def children_keep_bytecode():
+    """A hundred child processes would otherwise each compile archroute anew."""
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
+
 @pytest.fixture(autouse=True)
 def bare_host(request, monkeypatch):
     """No ptxas, overlay or CUDA setting of this machine reaches a test, unless it is a GPU test."""

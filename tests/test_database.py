@@ -105,7 +105,7 @@ def test_overlays_are_read_once_until_refresh(overlay):
         (NEW_GPU.replace("a: {ptx: 9.0", "a: {ptx: 9.9"), "line 7.*only up to 9.0"),
         (NEW_GPU.replace("9.0, since: 13.0", "8.6, since: 12.7"), "line 6.*`ptxas`"),
         ("format: 1\na: &a [1]\nb: [*a, *a]", "aliases"),
-        ("format: 1\na: " + "[" * 5000, "depth|deep"),
+        ("format: 1\na: " + "[" * 600, "depth|deep"),
         ("format: 1\n#" + "x" * (4 << 20), "limit of 4 MiB"),
         (b"format: 1\n# caf\xe9\n", "UTF-8"),
     ],

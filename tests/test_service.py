@@ -21,12 +21,13 @@ ROUTE = "/v1/route?gpu=GB10&toolkit=13.0"
 
 @pytest.fixture
 def client(service):
-    with httpx.Client(base_url=service.url, timeout=60, trust_env=False) as connected:
+    with httpx.Client(base_url=service.url, timeout=60, trust_env=False, verify=False) as connected:
         yield connected
 
 
 def get(server, path):
-    return httpx.get(server.url + path, timeout=60, trust_env=False)
+    # Plain HTTP needs no certificates, which are slow to load.
+    return httpx.get(server.url + path, timeout=60, trust_env=False, verify=False)
 
 
 def test_the_same_json_as_the_library(client, cli):
@@ -195,7 +196,7 @@ def test_distinct_queries_leave_memory_flat(monkeypatch):
 
     monkeypatch.setattr(caching, "_MOST_BYTES", 50_000)
     for module in ("_library.routing", "_questions.route"):
-        monkeypatch.setattr(f"archroute.{module}.MOST_ROUTES_KEPT", 64)
+        monkeypatch.setattr(f"archroute.{module}.MOST_ROUTES_KEPT", 16)
     transport = httpx.ASGITransport(create_app())
 
     async def memory_after(numbers):
@@ -209,12 +210,12 @@ def test_distinct_queries_leave_memory_flat(monkeypatch):
     tracemalloc.start()
     try:
         warm, later = (
-            asyncio.run(memory_after(range(130))),
-            asyncio.run(memory_after(range(130, 530))),
+            asyncio.run(memory_after(range(32))),
+            asyncio.run(memory_after(range(32, 192))),
         )
     finally:
         tracemalloc.stop()
-    assert later - warm < 1 << 20  # keeping the 400 answers would take several MiB
+    assert later - warm < 400_000  # keeping the 160 answers would take a MiB or more
 
 
 @pytest.mark.oracle

@@ -1,6 +1,7 @@
 """The shape of the code: its layers, what can be copied out, and what one edit is enough for."""
 
 import ast
+import functools
 import importlib.util
 import os
 import re
@@ -48,7 +49,12 @@ def unit_of(module):
     return name if name in DEPTH else name.partition(".")[0]
 
 
+@functools.cache
 def imports(module):
+    return set(_imports(module))
+
+
+def _imports(module):
     """Every module of ours that it imports, inside functions and for type checking too."""
     for node in ast.walk(ast.parse(MODULES[module].read_text())):
         if isinstance(node, ast.Import):
@@ -57,7 +63,7 @@ def imports(module):
             relative = "." * node.level + (node.module or "")
             base = importlib.util.resolve_name(relative, module.rpartition(".")[0])
             named = (f"{base}.{alias.name}" for alias in node.names)
-            found = [n if {n, f"{n}.__init__"} & set(MODULES) else base for n in named]
+            found = [n if n in MODULES or f"{n}.__init__" in MODULES else base for n in named]
         else:
             continue
         for name in found:

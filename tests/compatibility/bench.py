@@ -50,7 +50,9 @@ class Bench:
         method, path, body = json.loads(question)
         is_file = isinstance(body, str)
         sent = {"content": (self.folder / body).read_bytes()} if is_file else {"json": body}
-        response = httpx.request(method, url + path, trust_env=False, timeout=60, **sent)
+        response = httpx.request(
+            method, url + path, trust_env=False, verify=False, timeout=60, **sent
+        )
         media_type = response.headers["content-type"].partition(";")[0]
         answer = {"status": response.status_code, "media_type": media_type}
         if "etag" in response.headers:
