@@ -141,6 +141,13 @@ def main() -> None:
             "goal at most 2",
             lambda: env.repeated(cached, f"route{call}", f"hit{call}"),
         )
+        # Options bypass the cache of plain routes, so this row shows what that cache saves.
+        with_option = "route('sm_121', toolkit='13.0', output='ptx')"
+        report(
+            "Repeated named route with an option",
+            "no goal",
+            lambda: env.repeated(cached, with_option, f"hit{call}"),
+        )
         torch = ("import torch", "archroute.route()", "torch.cuda.get_device_capability()")
         report(
             "Repeated local route", "goal at least 10", lambda: env.repeated(*torch), speedup=True
