@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from .._model.errors import InvalidInput
@@ -58,15 +58,19 @@ class _Catalogue:
                 for generation in self.generations
                 if key in (generation.name.lower().split()[0], "".join(self.words(generation.name)))
             ]
-            yield [product for name, product in self.products if key in self._short_forms(name)]
+            yield [product for _, forms, product in self._shortened if key in forms]
         # "RTX 6000 Pro" for "RTX PRO 6000".
         moved = self._optional.intersection(bare)
         key = "".join(word for word in bare if word not in moved)
         yield [
             product
-            for name, product in self.products
-            if moved.issubset(name) and key in self._short_forms(name)
+            for name, forms, product in self._shortened
+            if moved.issubset(name) and key in forms
         ]
+
+    @cached_property
+    def _shortened(self) -> list[tuple[list[str], set[str], Product]]:
+        return [(name, set(self._short_forms(name)), product) for name, product in self.products]
 
     def _short_forms(self, name: list[str]) -> Iterator[str]:
         """Every run of words that includes the model number: `rtx5090`, `5090`, `5090d`."""
