@@ -14,14 +14,18 @@ from hypothesis import HealthCheck, settings
 import archroute
 from archroute._cli.main import main
 
-settings.register_profile(
-    "seeded",
-    derandomize=True,
-    database=None,
-    deadline=None,
-    suppress_health_check=list(HealthCheck),
-)
-settings.load_profile("seeded")
+
+def pytest_configure(config):
+    """The quick run tries a tenth of the full run's generated examples."""
+    settings.register_profile(
+        "seeded",
+        max_examples=150 if config.option.markexpr == "not oracle" else 1500,
+        derandomize=True,
+        database=None,
+        deadline=None,
+        suppress_health_check=list(HealthCheck),
+    )
+    settings.load_profile("seeded")
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -90,7 +90,6 @@ def test_no_token_is_dropped_in_silence():
     assert any("sm_121a was read as GPU" in text for text in plan(["sm_120a", "sm_121a"]).warnings)
 
 
-@settings(max_examples=1000)
 @given(
     st.lists(
         st.sampled_from(
@@ -181,6 +180,7 @@ def test_plans(gpus, options, targets):
         assert plan(gpus.split(","), **options).targets == tuple(targets.split())
 
 
+@settings(max_examples=settings().max_examples // 5)  # each one plans in every format
 @given(
     st.sets(
         st.sampled_from("7.5 8.0 8.6 8.7 8.9 9.0 10.0 10.3 10.7 11.0 12.0 12.1".split()),

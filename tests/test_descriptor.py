@@ -2,7 +2,7 @@ import contextlib
 
 import oracles
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from archroute import InvalidInput
@@ -75,7 +75,6 @@ def test_decoding_needs_the_kind_and_refuses_stray_bits():
             InstructionDescriptor.decode(value, "f16")
 
 
-@settings(max_examples=1000)
 @given(st.sampled_from(ROWS), st.sets(st.integers(0, 31), max_size=3))
 def test_whatever_decodes_encodes_to_the_same_value(row, flipped):
     value = int(row["idesc"], 16) ^ sum(1 << bit for bit in flipped)

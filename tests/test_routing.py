@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import oracles
 import pytest
 import shipped
-from hypothesis import assume, given, settings
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import archroute
@@ -320,7 +320,6 @@ RELEASES = ["11.8", "12.0", "12.4", "12.6", "12.8", "12.9", "13.0", "13.3", ship
     max_ptx=st.none() | st.sampled_from(["7.8", "8.4", "8.7", "9.0"]),
     require=st.lists(st.sampled_from(["tma", "tensor_memory", "cvt_fp4", "mma_bf16"]), max_size=1),
 )
-@settings(max_examples=1000)
 def test_a_route_always_runs_on_its_gpu(gpu, **options):
     """The rule is restated here from `ptxas --help`, apart from the code under test."""
     try:

@@ -2,7 +2,7 @@ import contextlib
 
 import oracles
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 import archroute
@@ -166,7 +166,6 @@ ANYTHING = (
 )
 
 
-@settings(max_examples=1500)
 @given(st.sampled_from(["gpu", "toolkit", "driver", "require", "max_ptx", "output"]), ANYTHING)
 def test_any_input_gives_a_route_or_an_archroute_error(name, value):
     with contextlib.suppress(ArchrouteError):

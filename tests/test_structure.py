@@ -180,4 +180,4 @@ def test_a_new_gpu_is_an_edit_of_the_data_alone(tmp_path):
     run("archroute._regenerate")
     routed = run("archroute", "route", "Imaginary 9000", "--toolkit", "latest", "--field", "target")
     assert routed.strip() == shipped.target(gpu, "a")
-    assert " passed" in run("pytest", "-q", "-m", "not oracle", "--basetemp", tmp_path / "tests")
+    assert " passed" in run("pytest", "-n0", "-m", "not oracle", "--basetemp", tmp_path / "tests")
