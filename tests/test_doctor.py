@@ -1,6 +1,9 @@
+import os
+import re
 import shutil
 import sys
 import venv
+from pathlib import Path
 
 import oracles
 import pytest
@@ -162,3 +165,52 @@ def test_another_interpreters_environment_is_read(tmp_path, cli, monkeypatch):
 def test_what_is_no_interpreter_is_refused(python, cause):
     with pytest.raises(archroute.InvalidInput, match=cause):
         archroute.doctor("H100", python=python)
+
+
+@pytest.fixture
+def other_site(tmp_path):
+    venv.create(tmp_path / "it's other", symlinks=True)
+    (site,) = tmp_path.glob("it's other/lib/*/site-packages")
+    (site / "triton").mkdir()
+    (site / "triton/__init__.py").write_text("__version__ = '3.5.1'")
+    fake_ptxas(site / "triton/backends/nvidia/bin", "12.8.93")
+    return site
+
+
+def compiler_finding(site):
+    findings = archroute.doctor("GB10", python=site.parents[2]).findings
+    return next(each for each in findings if each.code.startswith("compiler_"))
+
+
+def test_the_cures_for_another_interpreter_are_for_that_one(other_site):
+    install = re.search(r"again: (.*) -m pip install", compiler_finding(other_site).remedy)[1]
+    prefix = oracles.succeed("sh", "-c", f"{install} -c 'import sys; print(sys.prefix)'")
+    assert prefix.strip() == str(other_site.parents[2])
+
+    better = fake_ptxas(other_site / "nvidia/cu13/bin", "13.0.88")
+    export = re.search(r'eval ".*"', compiler_finding(other_site).remedy)[0]
+    env = {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}", "CUDA_HOME": "/none"}
+    assert (
+        oracles.succeed("sh", "-c", f"{export}; echo $TRITON_PTXAS_PATH", env=env) == f"{better}\n"
+    )
+
+
+def test_a_site_that_prints_or_adds_path_objects_is_still_read(other_site):
+    (other_site / "noisy.pth").write_text(
+        "import atexit, pathlib, sys; print('hello'); atexit.register(print, 'bye');"
+        " sys.path.append(pathlib.Path('/somewhere'))\n"
+    )
+    assert compiler_finding(other_site).code == "compiler_cannot_build"
+
+
+def test_an_interpreter_whose_packages_are_out_of_sight_is_not_called_healthy(other_site):
+    (other_site / "container.pth").write_text("import sys; sys.prefix = '/in/a/container'\n")
+    with pytest.raises(archroute.InvalidInput, match="/in/a/container, which is not on this"):
+        compiler_finding(other_site)
+
+
+def test_a_broken_interpreter_is_refused_in_its_own_words(tmp_path):
+    (tmp_path / "python").write_text("#!/bin/sh\necho 'libpython3.so: not found' >&2; exit 127\n")
+    (tmp_path / "python").chmod(0o755)
+    with pytest.raises(archroute.InvalidInput, match=r"libpython3\.so: not found"):
+        archroute.doctor("H100", python=tmp_path / "python")

@@ -171,6 +171,13 @@ def test_a_result_stored_without_notices_has_one_for_each_warning():
     problem = archroute.Problem.__new__(archroute.Problem)
     problem.__setstate__({"message": "Cause.", "remedy": "Cure."})
     assert problem.code == "unclassified"
+    assert problem == archroute.Problem(code="no_kernel_image", message="Cause.", remedy="Cure.")
+
+
+def test_a_result_rebuilt_with_other_warnings_has_a_notice_for_each():
+    fresh = route(SIBLING, toolkit="13.0")
+    rebuilt = archroute.Route(**{**vars(fresh), "warnings": (fresh.warnings[1], "Mine.")})
+    assert [each.code for each in rebuilt.notices] == ["limits_unknown", "unclassified"]
 
 
 def test_every_notice_code_is_tested_here():

@@ -165,6 +165,11 @@ def test_learning_never_damages_the_file(cli, overlay, tmp_path, monkeypatch):
     assert "No space" in json.loads(done.err)["message"]
 
 
+def test_an_unset_variable_fetches_nothing_and_learns_nothing(cli):
+    assert "not a CUDA toolkit" in cli("verify", "--fetch", "").err
+    assert "no ptxas on this host" in cli("verify", "--learn", "").err
+
+
 def test_with_no_ptxas_it_says_how_to_get_one(cli):
     done = cli("verify")
     assert done.status == 2
@@ -192,6 +197,8 @@ def test_the_library_gives_what_the_command_gives(cli, tmp_path):
         ({"ptxas": 7}, "not the path of a ptxas"),
         ({"ptxas": ["/no/such,ptxas"]}, "no ptxas at '/no/such,ptxas'"),
         ({"fetch": "12.7"}, "no CUDA 12.7"),
+        ({"fetch": ""}, "not a CUDA toolkit"),
+        ({"fetch": ["12.8", " "]}, "not a CUDA toolkit"),
     ],
 )
 def test_the_library_explains_bad_arguments(arguments, cause):

@@ -12,7 +12,9 @@ from . import output
 
 
 def run(arguments: argparse.Namespace) -> int:
-    found = ask_env(current_session(), gpu=arguments.gpu, driver=arguments.driver)
+    found = ask_env(
+        current_session(), gpu=arguments.gpu, driver=arguments.driver, python=arguments.python
+    )
     if arguments.json:
         output.print_json(found.to_dict())
         return output.YES

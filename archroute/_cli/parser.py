@@ -104,9 +104,12 @@ def _check(command: Command) -> None:
 
 
 def _doctor(command: Command) -> None:
-    add = command.add_argument
-    add("--gpu", metavar="G", help="default: cuda:0")
-    add("--python", metavar="PATH", help="read this interpreter's environment, not archroute's")
+    command.add_argument("--gpu", metavar="G", help="default: cuda:0")
+
+
+def _python(command: Command) -> None:
+    summary = "read this interpreter's environment, not archroute's"
+    command.add_argument("--python", metavar="PATH", help=summary)
 
 
 def _plan(command: Command) -> None:
@@ -163,10 +166,10 @@ def build_parser(words: Collection[str]) -> argparse.ArgumentParser:
     add("verify", "hold the database against real assemblers", _json, _verify)
     summary = "will this file or build list run on that GPU?"
     add("check", summary, _toolkit, _driver, _arch_list, _json, _check)
-    add("doctor", "check this Python environment against a GPU", _driver, _json, _doctor)
+    add("doctor", "check this Python environment against a GPU", _driver, _json, _doctor, _python)
     add("plan", "the fewest targets to build for some GPUs", _toolkit, _arch_list, _json, _plan)
     add("mma", "choose the MMA instruction, and see whether a tile fits", _toolkit, _json, _mma)
     summary = "print shell exports that give Triton a ptxas that knows the GPU"
-    add("env", summary, _driver, _json, _gpu)
+    add("env", summary, _driver, _python, _json, _gpu)
     add("serve", "run the REST service", _serve)
     return parser

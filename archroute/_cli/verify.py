@@ -16,7 +16,7 @@ def run(arguments: argparse.Namespace) -> int:
     found = ask_verify(
         ptxas=arguments.ptxas,
         fetch=fetch_all or arguments.fetch or False,
-        learn=arguments.learn,
+        learn=arguments.learn or None,
         jobs=arguments.jobs,
         progress=output.progress,
     )

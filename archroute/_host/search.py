@@ -8,7 +8,9 @@ from collections.abc import Iterator
 from .python import Python
 
 _HOME_VARIABLES = ("CUDA_HOME", "CUDA_PATH", "CUDA_ROOT")
-_TRITON_VARIABLES = ("TRITON_PTXAS_PATH", "TRITON_PTXAS_BLACKWELL_PATH")
+# Each of Triton's variables, with the copy that it replaces; and where Tritons keep those copies.
+TRITON_COPIES = {"TRITON_PTXAS_PATH": "ptxas", "TRITON_PTXAS_BLACKWELL_PATH": "ptxas-blackwell"}
+TRITON_FOLDERS = (("backends", "nvidia", "bin"), ("third_party", "cuda", "bin"))
 _SYSTEM_FOLDERS = ("/usr/local", "/opt")
 _EXTENSION = ".exe" if os.name == "nt" else ""
 
@@ -49,11 +51,11 @@ def _places(python: Python) -> Iterator[tuple[str, str]]:
     for site in filter(None, python.path):
         for folder in _subfolders(os.path.join(site, "nvidia"), "cu"):
             yield _in(folder, "bin"), "NVIDIA wheel"
-        for name in ("ptxas", "ptxas-blackwell"):
-            yield _in(site, "triton", "backends", "nvidia", "bin", name=name), "Triton"
-        yield _in(site, "triton", "third_party", "cuda", "bin"), "Triton"
+        for inside in TRITON_FOLDERS:
+            for name in TRITON_COPIES.values():
+                yield _in(site, "triton", *inside, name=name), "Triton"
         yield _in(site, "torch", "bin"), "PyTorch"
-    for name in _TRITON_VARIABLES:
+    for name in TRITON_COPIES:
         yield os.environ.get(name, ""), name
     # A CUDA_HOME of one's own making stands in place of the system's toolkits.
     if all(os.path.dirname(home.rstrip("/")) in _SYSTEM_FOLDERS for home in homes.values()):

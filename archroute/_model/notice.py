@@ -44,10 +44,14 @@ class WithNotices(Record):
     """A result that has the fields `notices` and `warnings`, and is built from the first."""
 
     def __init__(self, **values: Any) -> None:
-        if "warnings" not in values:
-            values["warnings"] = tuple(map(str, values.get("notices", ())))
-        elif "notices" not in values:  # stored by a release that had none
-            values["notices"] = tuple(notice("unclassified", text) for text in values["warnings"])
+        notices = values.get("notices", ())
+        if "warnings" in values:  # a stored result, or one that a caller builds: they have the say
+            known = {str(each): each for each in notices}
+            values["notices"] = tuple(
+                known.get(text) or notice("unclassified", text) for text in values["warnings"]
+            )
+        else:
+            values["warnings"] = tuple(map(str, notices))
         super().__init__(**values)
 
     def __setstate__(self, state: dict[str, Any]) -> None:

@@ -29,3 +29,7 @@ class Problem(Record):
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         self._set(**{"code": "unclassified", **state})  # stored by a release that had no codes
+
+    def _identity(self) -> tuple[object, ...]:
+        # The message says the same, and so a problem stored without a code equals a fresh one.
+        return tuple(getattr(self, name) for name in self._fields if name != "code")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from .._environment import findings, packages
 from .._host.assemblers import Assemblers
-from .._host.python import OtherPython, Python
+from .._host.python import python_at
 from .._model.finding import Finding
 from .._model.labels import Culprit
 from .._model.record import Record
@@ -41,7 +41,7 @@ def ask_doctor(
     progress: Progress = no_progress,
 ) -> Diagnosis:
     db, named = session.db, session.gpu(gpu, driver)
-    interpreter = Python() if python is None else OtherPython(python)
+    interpreter = python_at(python)
     assemblers = Assemblers(db, interpreter)
     scanner, installed, read = scanner_for(db, [named]), packages.distributions(interpreter), []
     with progress("Reading packages", len(installed)) as advance:

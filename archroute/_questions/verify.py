@@ -11,7 +11,7 @@ from .._database.database import Database, Toolkit, overlay_paths
 from .._database.document import Document
 from .._model.errors import InvalidInput
 from .._model.record import FrozenMap
-from .._model.text import items, quote
+from .._model.text import quote
 from .._verify import learn as learning
 from .._verify import survey
 from .._verify.compare import compare
@@ -84,10 +84,15 @@ def _database(file: str | None, earlier: Document | None) -> Database:
     return Database(overlay.apply(db.facts, earlier)) if earlier else db
 
 
+def _one_or_several(given: object) -> list[object]:
+    """A blank is kept, to be refused: an unset variable must not verify some other ptxas."""
+    if given is None or given is False:
+        return []
+    return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+
+
 def _given(session: Session, ptxas: object) -> list[Toolkit]:
-    # Not `items`, which would split a path at its commas.
-    paths = ptxas if isinstance(ptxas, Iterable) and not isinstance(ptxas, str) else [ptxas]
-    return [session.assemblers.at(path) for path in paths if path is not None]
+    return [session.assemblers.at(path) for path in _one_or_several(ptxas)]
 
 
 def _fetched(session: Session, fetch: object, progress: Progress) -> list[Toolkit]:
@@ -95,7 +100,7 @@ def _fetched(session: Session, fetch: object, progress: Progress) -> list[Toolki
     if fetch is True:
         releases = [release for release in db.toolkit_releases if db.requirement(release)]
     else:
-        releases = [lookup.toolkit(db, name).release for name in items(fetch or (), "releases")]
+        releases = [lookup.toolkit(db, name).release for name in _one_or_several(fetch)]
     toolkits = []
     if releases:
         with progress("Fetching", len(releases)) as advance:

@@ -116,7 +116,7 @@ def _target(db: Database, target: Target) -> TargetSupport:
     offered = features.at_best(db, target)
     return TargetSupport(
         name=str(target),
-        min_ptx_version=db.targets[target]["ptx"],
+        min_ptx_version=db.targets[target]["ptx"],  # of no one toolkit, so `ptx_in` has no say
         toolkits=tuple(map(str, db.releases_with(target))),
         pipeline=features.pipeline(db, offered),
         features=FrozenMap({name: str(version) for name, version in offered.items()}),

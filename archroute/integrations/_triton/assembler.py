@@ -24,9 +24,9 @@ _Flaw = Literal["lacks_target", "too_new_for_driver", "too_new_for_triton"]
 
 class TritonNeeds:
     def __init__(
-        self, db: Database, gpu: Gpu, triton: Triton | None, assemblers: Assemblers
+        self, db: Database, gpu: Gpu, triton: Triton | None, assemblers: Assemblers, pip: str
     ) -> None:
-        self.db, self.triton, self.assemblers = db, triton, assemblers
+        self.db, self.triton, self.assemblers, self.pip = db, triton, assemblers, pip
         self.gpu, self.driver = gpu.capability, gpu.driver
         reported = name_under(db, self.gpu, self.driver)
         first = Capability.of(ecosystem()["triton"]["suffix_from"])
@@ -55,7 +55,7 @@ class TritonNeeds:
         if first and version and version < Version.of(first):
             raise NoRoute(
                 f"Triton {version} cannot compile for GPU {self.gpu} with any ptxas.",
-                f"Upgrade it: pip install 'triton>={first}'",
+                f"Upgrade it: {self.pip} install 'triton>={first}'",
             )
 
     def environment(self) -> Environment:
@@ -108,8 +108,8 @@ class TritonNeeds:
         if not able:
             if self.driver and not self.driver.runs_cubins_from(knowing[0]):
                 return f"Install {lookup.driver_name(db, Version(knowing[0].major, 0))} first."
-            return "Upgrade Triton: pip install --upgrade triton"
+            return f"Upgrade Triton: {self.pip} install --upgrade triton"
         # Stay as near as possible to what the driver, or else Triton, came with.
         anchor = self.driver.cuda if self.driver else (current or db.latest).release
         release = max((each for each in able if each <= anchor), default=able[0])
-        return f"Install one, and try again: pip install --no-deps {db.requirement(release)}"
+        return f"Install one, and try again: {self.pip} install --no-deps {db.requirement(release)}"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 from collections.abc import Iterator
 
 from ..._database.database import Database
@@ -21,14 +22,18 @@ def examine(db: Database, gpu: Gpu, python: Python, assemblers: Assemblers) -> I
     if triton is None:
         return
     try:
-        found = TritonNeeds(db, gpu, triton, assemblers).environment()
+        found = TritonNeeds(db, gpu, triton, assemblers, python.pip).environment()
     except (NoRoute, InvalidInput) as error:
         yield fault("compiler_cannot_build", _SUBJECT, "toolkit", error.message, error.remedy)
         return
     if not found.variables:
         yield ok("compiler_ok", _SUBJECT, f"{found.reason} ({found.ptxas})")
         return
-    driver = f" --driver {gpu.driver.cuda}" if gpu.driver else ""
+    command = ["archroute", "env", str(gpu.capability)]
+    if gpu.driver:
+        command += ["--driver", str(gpu.driver.cuda)]
+    if python.program:
+        command += ["--python", python.program]
     settings = ", ".join(f"{name} to {path}" for name, path in found.variables.items())
-    remedy = f'Run: eval "$(archroute env {gpu.capability}{driver})". It sets {settings}.'
+    remedy = f'Run: eval "$({shlex.join(command)})". It sets {settings}.'
     yield fault("compiler_needs_ptxas", _SUBJECT, "toolkit", found.reason, remedy)

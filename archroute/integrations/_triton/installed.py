@@ -7,10 +7,10 @@ import re
 from typing import NamedTuple
 
 from ..._host.python import Python
+from ..._host.search import TRITON_COPIES, TRITON_FOLDERS
 from ..._model.target import Capability
 
-VARIABLE, NEWER_VARIABLE = "TRITON_PTXAS_PATH", "TRITON_PTXAS_BLACKWELL_PATH"
-_BUNDLED = {VARIABLE: "ptxas", NEWER_VARIABLE: "ptxas-blackwell"}
+VARIABLE, NEWER_VARIABLE = TRITON_COPIES
 
 
 class Triton(NamedTuple):
@@ -31,8 +31,8 @@ class Triton(NamedTuple):
     def assemblers(self, gpu: Capability) -> list[str]:
         """The paths that it tries, in order: a bad variable falls back to its own copy."""
         variable = self.variables(gpu)[0]
-        places = (("backends", "nvidia"), ("third_party", "cuda"))
-        bundled = [os.path.join(self.folder, *place, "bin", _BUNDLED[variable]) for place in places]
+        name = TRITON_COPIES[variable]
+        bundled = [os.path.join(self.folder, *inside, name) for inside in TRITON_FOLDERS]
         return [*filter(None, [os.environ.get(variable)]), *bundled]
 
 
