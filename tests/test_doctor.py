@@ -182,13 +182,14 @@ def compiler_finding(site):
     return next(each for each in findings if each.code.startswith("compiler_"))
 
 
-def test_the_cures_for_another_interpreter_are_for_that_one(other_site):
+def test_the_cures_for_another_interpreter_are_for_that_one(other_site, cli):
     install = re.search(r"again: (.*) -m pip install", compiler_finding(other_site).remedy)[1]
     prefix = oracles.succeed("sh", "-c", f"{install} -c 'import sys; print(sys.prefix)'")
     assert prefix.strip() == str(other_site.parents[2])
 
     better = fake_ptxas(other_site / "nvidia/cu13/bin", "13.0.88")
-    export = re.search(r'eval ".*"', compiler_finding(other_site).remedy)[0]
+    printed = cli("doctor", "--gpu", "GB10", "--python", other_site.parents[2]).out
+    export = re.search(r'eval ".*"', printed.split("At fault")[1])[0]
     env = {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}", "CUDA_HOME": "/none"}
     assert (
         oracles.succeed("sh", "-c", f"{export}; echo $TRITON_PTXAS_PATH", env=env) == f"{better}\n"

@@ -30,8 +30,9 @@ def run(arguments: argparse.Namespace) -> int:
             fixes: dict[str | None, list[str]] = {}
             for fault in faults:
                 fixes.setdefault(fault.remedy, []).append(fault.subject)
-            lines = (f"{', '.join(subjects)}: {fix}" for fix, subjects in fixes.items())
-            output.bullets(f"At fault: the {culprit.replace('gpu', 'GPU')}", lines)
+            print(f"\nAt fault: the {culprit.replace('gpu', 'GPU')}")
+            for fix, subjects in fixes.items():  # not wrapped, so that a command can be copied
+                print(output.printable(f"  - {', '.join(subjects)}: {fix}"))
         if found.healthy:
             print("\nHealthy: nothing is at fault.")
     return output.YES if found.healthy else output.NO
