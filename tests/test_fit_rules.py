@@ -138,3 +138,10 @@ def test_the_nearest_tile_goes_down_to_the_smallest_instruction(gpu, tile, stage
     plan = select_mma(gpu, "f16", "f16", tile=tile, stages=stages, toolkit="12.9")
     assert plan.nearest_tile == nearest
     assert plan.reasons[-1] == "The nearest tile that fits is {}x{}x{}.".format(*nearest)
+
+
+@pytest.mark.parametrize(
+    ("gpu", "pipeline"), [("V100", "mma_v1"), ("A100", "mma_v2"), ("H100", "wgmma")]
+)
+def test_a_register_mma_names_its_pipeline(gpu, pipeline):
+    assert select_mma(gpu, "f16", "f16", tile=(128, 128, 64), toolkit="12.9").pipeline == pipeline

@@ -4,6 +4,7 @@ import oracles
 import pytest
 import shipped
 from handmade import NO_CODE, entry, fatbin
+from oracles import loadable
 
 from archroute import check, check_arch_list
 
@@ -191,3 +192,11 @@ def test_a_lists_codes():
     assert codes(check_arch_list("12.1", "GB10", toolkit="12.8").problems) == [
         "target_not_in_toolkit"
     ]
+
+
+@pytest.mark.oracle
+@pytest.mark.parametrize(("driver", "verdict"), [("13.0", "fails"), ("13.1", "unsure")])
+def test_a_packing_that_no_driver_was_seen_to_read_is_not_passed(driver, verdict):
+    report = check(loadable.file("sass90_concat.fatbin"), "H100", driver=driver)
+    assert (report.verdict, codes(report.problems)) == (verdict, ["packing_too_new_for_driver"])
+    assert "13.4" in report.problems[0].remedy
