@@ -155,3 +155,10 @@ def test_a_caveat_may_be_about_one_target_of_a_gpu(overlay):
 def test_a_target_is_described_by_the_last_toolkit_that_knows_it():
     details = archroute.architecture("Thor").target_details["sm_101a"]
     assert (details.toolkits, details.features["ld_256bit"]) == (("12.8", "12.9"), "8.8")
+
+
+def test_the_ptx_that_restores_a_target_is_this_toolkits():
+    # ptxas 13.0 takes sm_88 from PTX 7.3, and later ones only from 9.0.
+    found = route("8.8", toolkit="13.1", max_ptx="8.0")
+    assert found.degraded
+    assert "9.0" in found.notices[0].remedy

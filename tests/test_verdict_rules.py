@@ -197,6 +197,6 @@ def test_a_lists_codes():
 @pytest.mark.oracle
 @pytest.mark.parametrize(("driver", "verdict"), [("13.0", "fails"), ("13.1", "unsure")])
 def test_a_packing_that_no_driver_was_seen_to_read_is_not_passed(driver, verdict):
-    report = check(loadable.file("sass90_concat.fatbin"), "H100", driver=driver)
+    report = check(loadable.file("sass75_sass90a_concat.fatbin"), "H100", driver=driver)
     assert (report.verdict, codes(report.problems)) == (verdict, ["packing_too_new_for_driver"])
     assert "13.4" in report.problems[0].remedy
