@@ -81,6 +81,12 @@ def on_path(monkeypatch):
 
 
 @pytest.fixture
+def drivers_ptxas(monkeypatch, tmp_path):
+    """One that suits the stand-in driver, which the newest toolkit need not."""
+    monkeypatch.setenv("ARCHROUTE_PTXAS", str(stand_in.fake_ptxas(tmp_path / "bin", "13.0.88")))
+
+
+@pytest.fixture
 def overlay(monkeypatch, tmp_path):
     def use(text):
         path = tmp_path / "overlay.yaml"

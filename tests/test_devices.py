@@ -42,6 +42,7 @@ def column(host, key):
     return [device[key] for device in host["devices"]]
 
 
+@pytest.mark.usefixtures("drivers_ptxas")
 def test_one_gpu_needs_no_cuda_driver(detect, tmp_path):
     host = detect(
         [HOPPER], ask=[None, "cuda:0", "cuda:1", "GPU-BBBB"], env={"CU_LOG": str(tmp_path / "log")}
@@ -98,6 +99,7 @@ def test_the_order_in_the_list_is_cudas_order(detect, value, indices):
     assert column(detect(cards, env={"CUDA_VISIBLE_DEVICES": value}), "cuda_index") == indices
 
 
+@pytest.mark.usefixtures("drivers_ptxas")
 def test_a_mixed_host_is_matched_by_uuid_in_a_child_process(detect, tmp_path):
     display, gb300 = gpu("NVIDIA T400", "7.5", "1"), gpu("NVIDIA GB300", "10.3", "2")
     host = detect([display, gb300], cuda=[gb300, display], env={"CU_LOG": str(tmp_path / "log")})
@@ -108,6 +110,7 @@ def test_a_mixed_host_is_matched_by_uuid_in_a_child_process(detect, tmp_path):
     assert int(initialised_in) != host["pid"]
 
 
+@pytest.mark.usefixtures("drivers_ptxas")
 def test_pci_order_needs_no_driver(detect):
     cards = [RTX_5090 | {"bus": "F:1"}, RTX_3090]
     host = detect(cards, env={"CUDA_DEVICE_ORDER": "PCI_BUS_ID"})
@@ -240,6 +243,7 @@ def test_no_gpu_says_why_and_how_to_route_by_name(detect):
     assert "archroute route GB10" in host["warnings"][0]
 
 
+@pytest.mark.usefixtures("drivers_ptxas")
 def test_the_table_keeps_a_name_as_text(stand_ins):
     env = {**os.environ, **machine(stand_ins, [HOPPER | {"name": "[red]H200\x1b[2J"}])}
     table = oracles.succeed(sys.executable, "-m", "archroute", "detect", env=env)

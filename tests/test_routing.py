@@ -57,7 +57,7 @@ def test_thor_is_one_gpu_outside_the_10x_family():
         assert (found.compute_capability, found.target, found.runs_on) == (
             "11.0",
             "sm_101f",
-            ("11.0",),
+            tuple(shipped.gpus_with("", 11)),
         )
     assert route("B200", toolkit="13.0", portability="family").runs_on == tuple(
         shipped.gpus_with("", 10)
@@ -164,11 +164,18 @@ def test_a_turing_without_tensor_cores_gets_a_warning():
     assert not fast.warnings
 
 
+SIBLINGS = {
+    major: shipped.unknown_sibling(major) for major in (10, 12) if f"{major}.9" not in shipped.GPUS
+}
+
+
 @pytest.mark.parametrize(
     ("gpu", "target", "output"),
     [
-        (shipped.unknown_sibling(12), shipped.target(shipped.gpus_with("f", 12)[-1], "f"), "cubin"),
-        (shipped.unknown_sibling(10), shipped.target(shipped.gpus_with("f", 10)[-1], "f"), "cubin"),
+        *(
+            (sibling, shipped.target(shipped.gpus_with("f", major)[-1], "f"), "cubin")
+            for major, sibling in SIBLINGS.items()
+        ),
         (shipped.UNKNOWN_GPU, shipped.target(shipped.GPUS[-1]), "ptx"),
     ],
 )
@@ -304,8 +311,7 @@ print("dataclasses" in sys.modules)"""
 
 GPUS = [
     *shipped.GPUS,
-    shipped.unknown_sibling(10),
-    shipped.unknown_sibling(12),
+    *SIBLINGS.values(),
     shipped.UNKNOWN_GPU,
 ]
 RELEASES = ["11.8", "12.0", "12.4", "12.6", "12.8", "12.9", "13.0", "13.3", shipped.NEWEST_TOOLKIT]

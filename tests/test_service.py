@@ -157,6 +157,7 @@ def test_a_stalled_upload_and_a_hung_nvml_block_neither_routing_nor_shutdown(ser
         assert server.process.wait(30) == 0
 
 
+@pytest.mark.usefixtures("drivers_ptxas")
 def test_devices_answer_on_loopback(serve, stand_ins):
     with serve(env=machine(stand_ins, [gpu("NVIDIA GB10", "12.1", "1")])) as server:
         assert get(server, "/v1/devices").json()["devices"][0]["route"]["target"] == "sm_121a"

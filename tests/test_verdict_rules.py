@@ -39,7 +39,7 @@ def test_cuobjdump_reads_a_handmade_fatbin_as_it_is_meant(tmp_path):
 
 def test_a_whole_report(judge, tmp_path):
     other_ampere = fatbin(entry("cubin", 80), entry("cubin", 80))
-    report = judge(AMPERE * 2 + other_ampere + HOPPER, driver="580").to_dict()
+    report = judge(AMPERE * 2 + other_ampere + HOPPER, driver=shipped.NEWEST_TOOLKIT).to_dict()
     path = str(tmp_path / "lib")
     summary = {
         "path": path,
@@ -50,7 +50,7 @@ def test_a_whole_report(judge, tmp_path):
             {"kind": "cubin", "target": "sm_90", "count": 1},
         ],
     }
-    assert (summary | {"gpu": "9.0", "driver": "13.0"}).items() <= report.items()
+    assert (summary | {"gpu": "9.0", "driver": shipped.NEWEST_TOOLKIT}).items() <= report.items()
     assert report["files"] == [summary]
     (problem,) = report["problems"]
     assert (problem["code"], problem["file"]) == ("no_kernel_image", path)
