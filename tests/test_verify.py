@@ -90,14 +90,19 @@ def test_probes_in_one_module_do_not_disturb_each_other():
     assert set(together.errors) == alone
 
 
-def without(value, unwanted):
+def without(value, unwanted, under=None):
+    """`unwanted` gets a name and the key that it is under: 13.0 may be a GPU or a toolkit."""
     if isinstance(value, dict):
-        return {key: without(item, unwanted) for key, item in value.items() if not unwanted(key)}
+        return {
+            key: without(item, unwanted, key)
+            for key, item in value.items()
+            if not unwanted(key, under)
+        }
     if isinstance(value, list):
         return [
-            without(item, unwanted)
+            without(item, unwanted, under)
             for item in value
-            if not (isinstance(item, str) and unwanted(item))
+            if not (isinstance(item, str) and unwanted(item, under))
         ]
     return value
 
@@ -123,10 +128,17 @@ def test_newer_toolkits_and_a_gpu_are_learned_back(cli, tmp_path, monkeypatch):
     facts = document.read(str(folder / "targets.yaml")).content
     # All that came after CUDA 13.3 is forgotten.
     later = {name for name in facts["releases"] if shipped.numbers(name) > (13, 3)}
+    gpus, targets = set(), set()
     for gpu, entry in facts["architectures"].items():
         if all(target["since"] in later for target in entry["targets"].values()):
-            later |= {gpu, *entry["targets"]}
-    facts = without(facts, lambda key: key in later)
+            gpus.add(gpu)
+            targets.update(entry["targets"])
+    facts = without(
+        facts,
+        lambda name, under: (
+            name in targets or name in (gpus if under in ("architectures", "where") else later)
+        ),
+    )
     for feature in facts["features"].values():
         feature["support"] = {
             t: v for t, v in feature["support"].items() if shipped.numbers(v) <= (9, 3)
