@@ -204,6 +204,11 @@ def test_a_site_that_prints_or_adds_path_objects_is_still_read(other_site):
     assert compiler_finding(other_site).code == "compiler_cannot_build"
 
 
+def test_a_wrapper_that_prints_our_name_is_still_read(other_site):
+    (other_site / "wrapper.pth").write_text("import sys; print('archroute: using this venv')\n")
+    assert compiler_finding(other_site).code == "compiler_cannot_build"
+
+
 def test_an_interpreter_whose_packages_are_out_of_sight_is_not_called_healthy(other_site):
     (other_site / "container.pth").write_text("import sys; sys.prefix = '/in/a/container'\n")
     with pytest.raises(archroute.InvalidInput, match="/in/a/container, which is not on this"):

@@ -207,6 +207,7 @@ def test_the_library_gives_what_the_command_gives(cli, tmp_path):
         ({"learn": 7}, "not a path"),
         ({"learn": ""}, "not a path"),
         ({"ptxas": 7}, "not the path of a ptxas"),
+        ({"ptxas": False}, "not the path of a ptxas"),
         ({"ptxas": ["/no/such,ptxas"]}, "no ptxas at '/no/such,ptxas'"),
         ({"fetch": "12.7"}, "no CUDA 12.7"),
         ({"fetch": ""}, "not a CUDA toolkit"),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import os
 import subprocess
@@ -85,7 +86,8 @@ class OtherPython(Python):
             raise InvalidInput(f"{self.program} cannot be run: {cause}.", _REMEDY) from None
         for line in done.stdout.splitlines():
             if line.startswith(_MARK):
-                return json.loads(line.removeprefix(_MARK))
+                with contextlib.suppress(ValueError):
+                    return json.loads(line.removeprefix(_MARK))
         said = done.stderr.strip().splitlines()
         last_words = f" It said: {said[-1][:200]}" if said else ""
         raise InvalidInput(f"{self.program} does not answer as Python does.{last_words}", _REMEDY)

@@ -86,7 +86,7 @@ def _database(file: str | None, earlier: Document | None) -> Database:
 
 def _one_or_several(given: object) -> list[object]:
     """A blank is kept, to be refused: an unset variable must not verify some other ptxas."""
-    if given is None or given is False:
+    if given is None:
         return []
     return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
 
@@ -97,6 +97,8 @@ def _given(session: Session, ptxas: object) -> list[Toolkit]:
 
 def _fetched(session: Session, fetch: object, progress: Progress) -> list[Toolkit]:
     db = session.db
+    if fetch is False:
+        return []
     if fetch is True:
         releases = [release for release in db.toolkit_releases if db.requirement(release)]
     else:
