@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from .._model.errors import InvalidInput
 from .._model.target import Target, in_order
-from .._model.text import quote, typed_path
+from .._model.text import path_text, quote, typed_path
 from .._model.version import Version
 
 TIMEOUT_SECONDS = 20
@@ -38,8 +38,8 @@ def run(path: str, *arguments: str, timeout: float = TIMEOUT_SECONDS) -> Run:
 
 def locate(given: object) -> str:
     """The absolute path of a ptxas given as a file, a toolkit's folder or a name on PATH."""
-    name = os.fspath(given) if isinstance(given, str | os.PathLike) else None
-    if not isinstance(name, str) or not name.strip() or "\0" in name:
+    name = path_text(given)
+    if not name.strip():
         raise InvalidInput(f"{quote(given)} is not the path of a ptxas.", _REMEDY)
     path = typed_path(name)
     program = "ptxas.exe" if os.name == "nt" else "ptxas"

@@ -10,7 +10,7 @@ import sys
 from typing import Any
 
 from .._model.errors import InvalidInput
-from .._model.text import quote, typed_path
+from .._model.text import path_text, quote, typed_path
 
 _TIMEOUT_SECONDS = 60
 _REMEDY = "Give the path of a Python 3 interpreter, or of its virtual environment."
@@ -101,8 +101,8 @@ def python_at(given: object) -> Python:
 def _find_program(given: object) -> str:
     import shutil
 
-    name = os.fspath(given) if isinstance(given, str | os.PathLike) else None
-    if isinstance(name, str) and name.strip() and "\0" not in name:
+    name = path_text(given)
+    if name.strip():
         path = typed_path(name)
         inside = [os.path.join(path, folder, "python") for folder in ("bin", "Scripts")]
         for option in (*inside, path):

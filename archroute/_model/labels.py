@@ -72,13 +72,17 @@ NoticeCode = Literal[
     # A result that was stored without its notices
     "unclassified",
 ]
-ProblemCode = Literal[
+Obstacle = Literal[  # to loading one fatbin
     "no_kernel_image",
     "cubin_too_new_for_driver",
     "ptx_too_new_for_driver",
     "packing_too_new_for_driver",
     "not_guaranteed_on_jetson",
     "newer_than_database",
+]
+
+ProblemCode = Literal[
+    Obstacle,
     "intermediate_code_only",
     "unreadable",
     "no_such_ptx_version",

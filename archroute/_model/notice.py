@@ -43,6 +43,9 @@ def _plain(value: object) -> str | int | tuple[str, ...] | None:
 class WithNotices(Record):
     """A result that has the fields `notices` and `warnings`, and is built from the first."""
 
+    # The warnings say the same, and so a result stored without notices equals a fresh one.
+    _not_compared = ("notices",)
+
     def __init__(self, **values: Any) -> None:
         notices = values.get("notices", ())
         if "warnings" in values:  # a stored result, or one that a caller builds: they have the say
@@ -56,7 +59,3 @@ class WithNotices(Record):
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         WithNotices.__init__(self, **state)
-
-    def _identity(self) -> tuple[object, ...]:
-        # The warnings say the same, and so a result stored without notices equals a fresh one.
-        return tuple(getattr(self, name) for name in self._fields if name != "notices")

@@ -27,9 +27,8 @@ class Problem(Record):
     line: int | None = None
     driver_error: DriverError | None = None
 
+    # The message says the same, and so a problem stored without a code equals a fresh one.
+    _not_compared = ("code",)
+
     def __setstate__(self, state: dict[str, Any]) -> None:
         self._set(**{"code": "unclassified", **state})  # stored by a release that had no codes
-
-    def _identity(self) -> tuple[object, ...]:
-        # The message says the same, and so a problem stored without a code equals a fresh one.
-        return tuple(getattr(self, name) for name in self._fields if name != "code")

@@ -39,6 +39,7 @@ def _as_json(value: object) -> Any:
 @dataclass_transform(kw_only_default=True, frozen_default=True)
 class Record:
     _fields: ClassVar[dict[str, None]] = {}  # an ordered set
+    _not_compared: ClassVar[tuple[str, ...]] = ()
 
     def __init_subclass__(cls) -> None:
         cls._fields = cls._fields | dict.fromkeys(cls.__annotations__)
@@ -61,7 +62,7 @@ class Record:
 
     def _identity(self) -> tuple[object, ...]:
         """What equal results share."""
-        return tuple(getattr(self, name) for name in self._fields)
+        return tuple(getattr(self, name) for name in self._fields if name not in self._not_compared)
 
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError(f"{type(self).__name__} is immutable")

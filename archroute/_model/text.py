@@ -35,6 +35,12 @@ def tidy(text: str) -> str:
     return " ".join(text.split()).strip("\"'\u2018\u2019\u201c\u201d ")
 
 
+def path_text(given: object) -> str:
+    """The text of a path argument; empty for what cannot be a path."""
+    name = os.fspath(given) if isinstance(given, str | os.PathLike) else None
+    return name if isinstance(name, str) and "\0" not in name else ""
+
+
 def typed_path(name: str) -> str:
     """A path as it stands if that exists, and else without stray quotes and with `~` expanded."""
     return name if os.path.exists(name) else os.path.expanduser(name.strip().strip("\"'"))

@@ -11,7 +11,7 @@ from .._database.database import Database, Toolkit, overlay_paths
 from .._database.document import Document
 from .._model.errors import InvalidInput
 from .._model.record import FrozenMap
-from .._model.text import quote
+from .._model.text import path_text, quote
 from .._verify import learn as learning
 from .._verify import survey
 from .._verify.compare import compare
@@ -71,8 +71,8 @@ def ask_verify(
 
 
 def _overlay_path(given: object) -> str:
-    name = os.fspath(given) if isinstance(given, str | os.PathLike) else None
-    if not isinstance(name, str) or not name or "\0" in name:
+    name = path_text(given)
+    if not name:
         raise InvalidInput(f"{quote(given)} is not a path.", "Name the overlay to write.")
     return os.path.expanduser(name)
 

@@ -2,25 +2,16 @@
 
 from __future__ import annotations
 
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from .._database import lookup
 from .._database.database import Database
 from .._database.lookup import Driver, Gpu
 from .._database.tables import Packing, ecosystem
-from .._model.labels import DriverError, LoadVerdict
+from .._model.labels import DriverError, LoadVerdict, Obstacle
 from .._model.version import Version
 from .._routing.compatibility import cubin_links, cubin_runs, preference, ptx_runs
 from .contents import Alternatives, Code
-
-Obstacle = Literal[
-    "no_kernel_image",
-    "cubin_too_new_for_driver",
-    "ptx_too_new_for_driver",
-    "packing_too_new_for_driver",
-    "not_guaranteed_on_jetson",
-    "newer_than_database",
-]
 
 
 class Outcome(NamedTuple):
