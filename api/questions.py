@@ -73,6 +73,7 @@ def add_routing(app: FastAPI, session: Session) -> None:
             session,
             gpu=question.gpu,
             toolkit=question.toolkit,
+            compiler=question.compiler,
             driver=question.driver,
             require=question.require,
             portability=question.portability,
@@ -156,6 +157,9 @@ def add_building(app: FastAPI, session: Session) -> None:
             forward=question.forward,
             arch_list=question.arch_list,
             format=question.format,
+            keep=question.keep,
+            kernels=question.kernels,
+            cmake=question.cmake,
         )
 
     @app.post("/v1/plan", **_answers(plan(PlanRequest(gpus="H100,B200,GB10")), *_BODY_ERRORS))

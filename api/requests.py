@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Annotated, Any
+from typing import Annotated, Any, get_args
 
 from pydantic import (
     BaseModel,
@@ -18,6 +18,7 @@ from pydantic import (
 
 from archroute._arch_lists.build_list import MAX_LIST_CHARACTERS
 from archroute._arch_lists.formats import FORMATS
+from archroute._model.labels import Keep
 from archroute._model.text import MAX_WORD_LENGTH
 from archroute._questions.route import OUTPUTS, PORTABILITIES
 
@@ -44,6 +45,9 @@ _TOOLKIT = _optional("The assembler's CUDA release; the newest for the GPU if le
 _DRIVER = _optional("The driver's CUDA version, or its own.", "580.95.05")
 _MAX_PTX = _optional("The newest PTX version that your compiler writes.", "8.8")
 _REQUIRE: Any = Field(default=[], description="Features that every route must have.")
+_OPTIONAL_TEXTS = set(
+    "toolkit driver compiler portability output max_ptx format keep cmake scale accumulator".split()
+)
 
 
 class Question(BaseModel):
@@ -55,8 +59,7 @@ class Question(BaseModel):
         """Forms and templates send an empty string for a field that was not filled in."""
         if not isinstance(given, dict):
             return given
-        texts = ("toolkit", "driver", "portability", "output", "max_ptx", "format", "scale")
-        optional = {name for name in (*texts, "accumulator") if name in cls.model_fields}
+        optional = _OPTIONAL_TEXTS & cls.model_fields.keys()
         return {name: value for name, value in given.items() if value != "" or name not in optional}
 
 
@@ -68,6 +71,7 @@ class RouteOptions(Question):
     output: Annotated[Word, _labels(*OUTPUTS)] = Field(
         default="cubin", description="Whether ptxas assembles the code, or the driver compiles it."
     )
+    compiler: Word | None = _optional("The LLVM release that writes the PTX.", "llvm-22")
 
 
 class RouteQuery(RouteOptions):
@@ -117,6 +121,13 @@ class PlanRequest(Question):
     format: Annotated[Word, _labels(*FORMATS)] | None = _optional(
         "How to read that list. By default its text decides.", "torch"
     )
+    keep: Annotated[Word, _labels(*get_args(Keep))] = Field(
+        default="pipeline", description="What no GPU may lose: its pipeline, or any feature."
+    )
+    kernels: Annotated[dict[Word, Words | Word], Field(max_length=LIST_ITEMS)] | None = _optional(
+        "The features that each kernel needs, by its name. Each gets a list.", {"fa3": ["wgmma"]}
+    )
+    cmake: Number | None = _optional("The version of CMake that will read the list.", "3.25.1")
 
 
 class ExplainRequest(Question):

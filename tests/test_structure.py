@@ -23,7 +23,7 @@ LAYERS = [
     ["__init__"],
     ["_library", "kernel.__init__", "integrations.triton"],
     ["_questions"],
-    ["_explain"],
+    ["_explain", "_exports"],
     ["_environment", "integrations", "_arch_lists", "_verify"],
     ["_verdicts", "kernel", "_linking"],
     ["_binaries", "_remedies"],

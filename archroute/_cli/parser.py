@@ -91,6 +91,8 @@ def _route(command: Command) -> None:
     _require(command)
     add = command.add_argument
     add("--ptxas", metavar="PATH", help="the assembler itself, in place of --toolkit")
+    compilers = "route for this: nvrtc, nvcc, triton, llvm-22, or the path of nvcc, llc or libnvrtc"
+    add("--compiler", metavar="C", help=compilers)
     add("--portability", default="device", metavar="P", help="device (default), family or forward")
     add("--output", default="cubin", metavar="O", help="cubin (default) or ptx")
     add("--max-ptx", metavar="V", help="the newest PTX version that your compiler writes")
@@ -154,9 +156,26 @@ def _plan(command: Command) -> None:
     add("gpus", nargs="*", metavar="GPU", help="the GPUs to build for")
     _fleet(command)
     _require(command)
+    keep = "what no GPU may lose: pipeline (default), or features"
+    add("--keep", default="pipeline", metavar="K", help=keep)
+    kernel = "a kernel that gets its own list, such as fa3=wgmma,tma; repeatable"
+    add("--kernel", action="append", default=[], metavar="NAME=F", help=kernel)
+    add("--cmake", metavar="V", help="the version of CMake that will read the list")
     add("--forward", action="store_true", help="add PTX for future GPUs")
     add("--format", metavar="F", help=f"print only this list: {_format_names()}")
     add("--from", dest="list_format", metavar="F", help="how to read --arch-list")
+
+
+def _compare(command: Command) -> None:
+    command.add_argument("gpus", nargs="*", metavar="GPU", help="two GPUs: from, and to")
+    command.add_argument("-v", "--verbose", action="store_true", help="list every feature")
+
+
+def _export(command: Command) -> None:
+    add = command.add_argument
+    add("kind", metavar="KIND", help="header, cmake, python or json")
+    add("path", metavar="PATH", help="the file to write; for python, the package's folder")
+    add("--check", action="store_true", help="write nothing, and exit 1 if the copy is stale")
 
 
 def _mma(command: Command) -> None:
@@ -208,6 +227,8 @@ def build_parser(words: Collection[str]) -> argparse.ArgumentParser:
     add("doctor", "check this Python environment against a GPU", _driver, _json, _machines, _python)
     add("explain", "find the cause of a pasted error", _explain, _toolkit, _driver, _json)
     add("plan", "the fewest targets to build for some GPUs", _toolkit, _arch_list, _json, _plan)
+    add("compare", "what a kernel loses and gains between two GPUs", _toolkit, _json, _compare)
+    add("export", "write the answers as a header, CMake module, package or table", _json, _export)
     add("mma", "choose the MMA instruction, and see whether a tile fits", _toolkit, _json, _mma)
     summary = "print shell exports that give Triton a ptxas that knows the GPU"
     add("env", summary, _driver, _python, _json, _gpu)

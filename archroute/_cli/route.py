@@ -19,6 +19,7 @@ def run(arguments: argparse.Namespace) -> int:
         gpu=arguments.gpu,
         toolkit=arguments.toolkit,
         ptxas=arguments.ptxas,
+        compiler=arguments.compiler,
         driver=arguments.driver,
         require=arguments.require,
         portability=arguments.portability,

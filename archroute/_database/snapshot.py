@@ -21,6 +21,7 @@ TABLES = (
     "frameworks",
     "libraries",
     "messages",
+    "llvm",
 )
 
 

@@ -7,6 +7,7 @@ from pydantic import ValidationError
 from .document import Document
 from .frameworks_schema import Frameworks
 from .libraries_schema import Libraries
+from .llvm_schema import Llvm
 from .messages_schema import Messages
 from .names_schema import Names
 from .overlay import describe
@@ -21,6 +22,7 @@ _SCHEMAS: dict[str, type[Strict]] = {
     "frameworks": Frameworks,
     "libraries": Libraries,
     "messages": Messages,
+    "llvm": Llvm,
 }
 
 

@@ -5,6 +5,7 @@ from typing import Literal
 Pipeline = Literal["tmem", "wgmma", "mma_v2", "mma_v1", "fma"]
 Output = Literal["cubin", "ptx"]
 Portability = Literal["device", "family", "forward"]
+Keep = Literal["pipeline", "features"]
 EvidenceKind = Literal["assembled", "hardware", "source", "inferred"]
 
 LoadVerdict = Literal["native", "jit", "unsure", "fails"]  # of one fatbin, best first
@@ -48,6 +49,8 @@ NoticeCode = Literal[
     "driver_unknown",
     "driver_predates_gpu",
     "driver_dropped_gpu",
+    "compiler_unknown",
+    "compiler_not_sure",
     # The host
     "no_gpu",
     "no_visible_gpu",
@@ -82,6 +85,11 @@ NoticeCode = Literal[
     "suffix_ignored",
     "gpu_not_covered",
     "forward_ptx_lacks_features",
+    "features_lost",
+    "family_macros",
+    "list_lacks_features",
+    "kernel_not_built",
+    "tool_version_matters",
     "format_differs",
     "format_unavailable",
     # A result that was stored without its notices

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from .._arch_lists import planner
 from .._arch_lists.build_list import build_errors
@@ -32,6 +32,9 @@ def ask_plan(
     forward: bool,
     arch_list: str | None,
     format: str | None,
+    keep: str = "pipeline",
+    kernels: Mapping[str, Iterable[str]] | None = None,
+    cmake: VersionName | None = None,
     fleet: PathName | None = None,
 ) -> Plan:
     db = session.db

@@ -13,6 +13,7 @@ from .._model.version import Version
 from .._routing.choice import Question, builds_for
 from .._routing.route import Route
 from .._routing.router import find_route
+from .held import plain_gpu
 from .session import GpuName, PathName, Selection, Session, VersionName
 
 MOST_ROUTES_KEPT = 1024
@@ -26,12 +27,14 @@ def ask_route(
     gpu: GpuName | None,
     toolkit: VersionName | None = None,
     ptxas: PathName | None = None,
+    compiler: PathName | None = None,
     driver: VersionName | None = None,
     require: Iterable[str] = (),
     portability: str = "device",
     output: str = "cubin",
     max_ptx: VersionName | None = None,
 ) -> Route:
+    gpu = plain_gpu(gpu)
     # The service keeps whole responses instead.
     arguments = (gpu, toolkit, ptxas, driver, require, portability, output, max_ptx)
     key = _cache_key(arguments) if session.local else None

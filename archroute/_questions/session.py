@@ -15,6 +15,7 @@ from .._model.text import quote, word
 from .._model.version import Version
 from .._routing.route import Route
 from .device import Device
+from .held import plain_gpu
 
 if TYPE_CHECKING:
     from .._host.assemblers import Assembler, Assemblers
@@ -79,8 +80,7 @@ class Session:
         return isinstance(value, Device) or self._local_name(value) is not None
 
     def _local_name(self, value: object) -> str | None:
-        if type(value).__name__ == "device":  # torch.device, without importing torch
-            value = str(value)
+        value = plain_gpu(value)
         if value is not None and not isinstance(value, str):
             return None
         if value and "\n" in value.strip():  # a tool's listing, which may be longer than a name

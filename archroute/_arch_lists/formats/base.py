@@ -30,6 +30,7 @@ class Order(NamedTuple):
     built: BuildList
     toolkit: Toolkit
     gpus: Collection[Capability]  # those that a family target must be kept for
+    cmake: object = None  # the version that will read the list, as the user gave it
 
 
 class Written(NamedTuple):

@@ -1,0 +1,1 @@
+"""The database's answers as files that another project keeps."""

@@ -1,0 +1,3 @@
+# What each release of LLVM's NVPTX back end knows.
+
+evidence: none
