@@ -174,7 +174,7 @@ def _compare(command: Command) -> None:
 def _export(command: Command) -> None:
     add = command.add_argument
     add("kind", metavar="KIND", help="header, cmake, python or json")
-    add("path", metavar="PATH", help="the file to write; for python, the package's folder")
+    add("path", metavar="PATH", help="the file to write, or - to print it; for python, a folder")
     add("--check", action="store_true", help="write nothing, and exit 1 if the copy is stale")
 
 

@@ -1,7 +1,6 @@
 """The facts, indexed for look-up."""
 
 import json
-import os
 import zlib
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, lru_cache
@@ -15,8 +14,6 @@ from . import snapshot
 
 if TYPE_CHECKING:
     from .facts import Facts, TargetFacts
-
-OVERLAY_VARIABLE = "ARCHROUTE_DATA"
 
 
 class Toolkit(NamedTuple):
@@ -55,13 +52,7 @@ class Database:
     @classmethod
     def load(cls, overlays: Sequence[str]) -> "Database":
         """The shipped facts, with these overlay files laid over them in turn."""
-        facts = cast("Facts", snapshot.load("targets"))
-        if overlays:
-            from . import document, overlay
-
-            for each in [document.read(path) for path in overlays]:
-                facts = overlay.apply(facts, each)
-        return cls(facts)
+        return cls(cast("Facts", snapshot.overlaid(overlays)))
 
     @cached_property
     def digest(self) -> str:
@@ -144,11 +135,6 @@ def _knows(release: Version, target: "TargetFacts") -> bool:
     return Version.of(target["since"]) <= release <= last
 
 
-def overlay_paths() -> list[str]:
-    names = os.environ.get(OVERLAY_VARIABLE, "").split(os.pathsep)
-    return [os.path.expanduser(name.strip()) for name in names if name.strip()]
-
-
 def digest(text: str) -> str:
     """Two checksums side by side; hashlib would slow every first route."""
     raw = text.encode()
@@ -171,4 +157,4 @@ def forget_database() -> None:
 @lru_cache(maxsize=1)
 def _reading(refreshes: int) -> Database:
     """Keyed by the count, so that a reading under way during a refresh is not used after it."""
-    return Database.load(overlay_paths())
+    return Database.load(snapshot.overlay_paths())

@@ -2,11 +2,17 @@
 
 A snapshot carries the checksum of its YAML. When they disagree the YAML is read instead, so an
 edit takes effect at once. `python -m archroute._regenerate` writes them anew.
+
+An exported package has a module of its own in this one's place, which holds the tables.
 """
 
 import json
 import os
 import zlib
+from collections.abc import Sequence
+from typing import Any
+
+OVERLAY_VARIABLE = "ARCHROUTE_DATA"
 
 _PACKAGE = os.path.dirname(os.path.dirname(__file__))
 # Installed, the folder is inside the package; in a checkout, beside it.
@@ -46,6 +52,22 @@ def load(name: str) -> object:
     except (OSError, ValueError):
         return parse(name)
     return stored["content"] if stored["checksum"] == checksum(name) else parse(name)
+
+
+def overlay_paths() -> list[str]:
+    names = os.environ.get(OVERLAY_VARIABLE, "").split(os.pathsep)
+    return [os.path.expanduser(name.strip()) for name in names if name.strip()]
+
+
+def overlaid(overlays: Sequence[str]) -> object:
+    """The table of targets, with these overlay files laid over it in turn."""
+    facts: Any = load("targets")
+    if overlays:
+        from . import document, overlay
+
+        for each in [document.read(path) for path in overlays]:
+            facts = overlay.apply(facts, each)
+    return facts
 
 
 def parse(name: str) -> object:

@@ -7,8 +7,9 @@ from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 
 from .._database import lookup, overlay
-from .._database.database import Database, Toolkit, overlay_paths
+from .._database.database import Database, Toolkit
 from .._database.document import Document
+from .._database.snapshot import overlay_paths
 from .._model.errors import InvalidInput
 from .._model.record import FrozenMap
 from .._model.text import path_text, quote

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import contextlib
 import os
 import shutil
-import uuid
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
@@ -16,6 +14,7 @@ from .._database import document, lookup, overlay
 from .._database.database import Database, lowest_target_ptx
 from .._database.facts import TargetFacts
 from .._database.schema import FORMAT
+from .._host.saving import write_whole
 from .._model.errors import InvalidInput
 from .._model.version import Version
 from .._routing import features
@@ -127,21 +126,12 @@ def save(path: str, earlier: document.Document | None, learned: Addition) -> Non
         allow_unicode=True,
         width=100,
     )
-    real = os.path.realpath(path)
-    draft = f"{real}.{uuid.uuid4().hex}.tmp"
     try:
-        with open(draft, "x", encoding="utf-8") as file:
-            file.write(_HEADER + text)
-            file.flush()
-            os.fsync(file.fileno())
         if earlier:
-            shutil.copymode(real, draft)
+            real = os.path.realpath(path)
             shutil.copy2(real, f"{real}.bak")  # comments do not survive the rewrite
-        os.replace(draft, real)
+        write_whole(path, _HEADER + text)
     except OSError as error:
         raise InvalidInput(
             f"Cannot write {path}: {error.strerror}.", "It is unchanged; name another file."
         ) from None
-    finally:
-        with contextlib.suppress(OSError):
-            os.unlink(draft)
