@@ -32,6 +32,17 @@ flashinfer:
   # What it builds when the toolkit lacks a target.
   substitutes: {sm_107a: sm_100f}
 
+cmake:
+  evidence: >-
+    Configured with nvcc under 3.18.4 to 4.5.1. Read in the source of 3.24.0, 3.31.7 and 4.0.1.
+  # The first release that has CMAKE_CUDA_ARCHITECTURES.
+  reads_from: 3.18.0
+  # The releases that refuse a suffix there: each span is from one release, and before another.
+  # Until 3.24 nothing was checked, and a target's own CUDA_ARCHITECTURES property never is.
+  refuses:
+    a: [{since: 3.24.0, before: 3.25.0}]
+    f: [{since: 3.24.0, before: 3.31.8}, {since: 4.0.0, before: 4.0.2}]
+
 triton:
   evidence: Compiled ahead of time with each release below; benchmarks/triton_matrix.py repeats it.
   # Triton asks ptxas for the `a` target from this capability on, and never falls back.

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from .._database.database import Toolkit
 from .._model.notice import Notice
 from .._model.problem import Problem
-from .._model.target import FAMILY, PLAIN, Target
+from .._model.target import FAMILY, PLAIN, Target, in_order
 
 MAX_LIST_CHARACTERS = 10_000
 
@@ -18,6 +18,11 @@ class BuildList:
     cubins: list[Target] = field(default_factory=list)
     ptx: list[Target] = field(default_factory=list)
     notices: list[Notice] = field(default_factory=list)
+
+    @property
+    def targets(self) -> list[Target]:
+        """Those of the cubins and the PTX, in order."""
+        return in_order([*self.cubins, *self.ptx])
 
 
 def build_errors(built: BuildList, toolkit: Toolkit | None) -> Iterator[Problem]:

@@ -9,6 +9,7 @@ from .._model.record import FrozenMap
 from .build_list import build_errors
 from .formats import FORMATS
 from .formats.base import Inexpressible, Order
+from .formats.cmake import cmake_version
 
 
 class Lists(NamedTuple):
@@ -17,6 +18,8 @@ class Lists(NamedTuple):
 
 
 def write_formats(order: Order) -> Lists:
+    if order.cmake is not None:
+        cmake_version(order.cmake)  # junk is an error even where no list can be written
     texts: dict[str, str | None] = {}
     notices: list[Notice] = []
     conflict = next(build_errors(order.built, None), None)

@@ -36,6 +36,16 @@ class DotConditions(Strict):
 PackageVersion = Annotated[str, StringConstraints(pattern=r"^[0-9]+(\.[0-9]+)+$")]
 
 
+class Span(Strict):
+    since: PackageVersion
+    before: PackageVersion
+
+
+class CMake(Evidenced):
+    reads_from: PackageVersion
+    refuses: dict[Name, list[Span]]
+
+
 class TritonRelease(Strict):
     ships: dict[Gpu, Dotted]
     aborts_on: list[Gpu] = []
@@ -94,6 +104,7 @@ class Packing(Evidenced):
 class Ecosystem(Strict):
     torch: Torch
     flashinfer: FlashInfer
+    cmake: CMake
     triton: Triton
     compiler_libraries: CompilerLibraries
     torch_nvrtc: TorchNvrtc

@@ -25,6 +25,16 @@ class FlashInfer(Evidenced):
     substitutes: dict[str, str]
 
 
+class Span(TypedDict):
+    since: str
+    before: str
+
+
+class CMake(Evidenced):
+    reads_from: str
+    refuses: dict[str, list[Span]]  # by suffix
+
+
 class DotConditions(TypedDict):
     warps: list[int]
     least_m: int
@@ -90,6 +100,7 @@ class Packing(Evidenced):
 class Ecosystem(TypedDict):
     torch: Torch
     flashinfer: FlashInfer
+    cmake: CMake
     triton: Triton
     compiler_libraries: CompilerLibraries
     torch_nvrtc: TorchNvrtc

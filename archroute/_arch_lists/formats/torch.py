@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 
 from ..._database.tables import ecosystem
-from ..._model.notice import Notice, notice
-from ..._model.target import FAMILY, SPECIFIC, Capability, Target, in_order
+from ..._model.notice import notice
+from ..._model.target import in_order
 from ..._model.text import listing
-from ..._routing.compatibility import cubin_runs
 from .base import DOTTED, Inexpressible, ListFormat, Order, Reader, Written, split_items
+from .families import without_families
 
 _ITEM = re.compile(rf"(?P<real>{DOTTED})(?:\((?P<virtual>{DOTTED})\))?(?P<ptx>\+ptx)?")
 
@@ -50,9 +50,8 @@ class Torch(ListFormat):
             reader.note(notice("tool_would_refuse", message, format=self.name, item=token))
 
     def write(self, order: Order) -> Written:
-        notices: list[Notice] = []
-        cubins = self._without_families(order, order.built.cubins, notices)
-        ptx = self._without_families(order, order.built.ptx, notices)
+        built = without_families(order, self.name, "PyTorch's parser")
+        cubins, ptx, notices = built.cubins, built.ptx, built.notices
         targets = in_order([*cubins, *ptx])
         accepted = ecosystem()["torch"]["accepts"]
         if refused := [target.dotted for target in targets if target.dotted not in accepted]:
@@ -62,29 +61,3 @@ class Torch(ListFormat):
             notices.append(notice("format_differs", message, format=self.name, adds=extra))
         items = (f"{target.dotted}+PTX" if target in ptx else target.dotted for target in targets)
         return Written(";".join(items), tuple(notices))
-
-    def _without_families(
-        self, order: Order, targets: list[Target], notices: list[Notice]
-    ) -> list[Target]:
-        """With each family target replaced by the `a` targets of the GPUs that it serves."""
-        expanded = [target for target in targets if target.suffix != FAMILY]
-        for family in (target for target in targets if target.suffix == FAMILY):
-            served = [gpu for gpu in order.gpus if cubin_runs(order.db, family, gpu)]
-            members = in_order(_own_target(order, gpu) for gpu in served or [family.capability])
-            message = f"PyTorch's parser refuses {family}, so its list has {listing(members)}."
-            notices.append(
-                notice("format_differs", message, format=self.name, drops=family, adds=members)
-            )
-            expanded += members
-        return expanded
-
-
-def _own_target(order: Order, gpu: Capability) -> Target:
-    db, toolkit = order.db, order.toolkit
-    for target in toolkit.targets:
-        if db.present_target(target) == Target(db.present_name(gpu), SPECIFIC):
-            return target
-    raise Inexpressible(
-        f"PyTorch's Python parser refuses family targets, and CUDA {toolkit.release} has no `a` "
-        f"target for GPU {gpu}."
-    )
