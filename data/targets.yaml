@@ -111,6 +111,45 @@ pipelines:
   mma_v1: {feature: mma_m8n8k4, description: "Volta's mma.sync (MMAv1)"}
   fma: {description: "no tensor cores"}
 
+# What people choose kernels by, in plain words, and in the order in which a loss is told. The
+# choice and the order are model-labelled. A GPU has one through the first of its features that is
+# neither emulated nor slow there.
+highlights:
+  FP4 tensor cores: {features: [tcgen05_nvfp4, mma_block_scale], tensor_cores: true}
+  FP8 tensor cores: {features: [tcgen05_f8f6f4, wgmma, mma_fp8], tensor_cores: true}
+  tensor memory: {features: [tensor_memory], tensor_cores: true}
+  warpgroup MMA: {features: [wgmma], tensor_cores: true}
+  BF16 tensor cores: {features: [mma_bf16], tensor_cores: true}
+  TF32 tensor cores: {features: [mma_tf32], tensor_cores: true}
+  FP16 tensor cores: {features: [mma_f16, mma_m8n8k4], tensor_cores: true}
+  int8 tensor cores: {features: [mma_int8_k32, mma_int8], tensor_cores: true}
+  int8 on tcgen05: {features: [tcgen05_i8], tensor_cores: true}
+  int4 tensor cores: {features: [mma_int4_k64, mma_int4], tensor_cores: true}
+  sparse tensor cores: {features: [mma_sparse_ordered], tensor_cores: true}
+  sparse FP4 tensor cores: {features: [tcgen05_sparse_fp4, mma_sparse_fp4], tensor_cores: true}
+  TMA: {features: [tma]}
+  TMA multicast: {features: [tma_multicast]}
+  thread block clusters: {features: [clusters]}
+  asynchronous copies: {features: [cp_async]}
+  register reallocation: {features: [setmaxnreg]}
+  FP4 conversions: {features: [cvt_fp4]}
+  FP8 conversions: {features: [cvt_fp8]}
+  stochastic rounding: {features: [cvt_stochastic]}
+  FP16 arithmetic: {features: [f16_arithmetic]}
+
+# Headings for a long list of features. Each goes under the first that has a pattern for its name.
+feature_groups:
+  tcgen05: [tensor_memory, tcgen05_*]
+  matrices: [wgmma*, wmma, mma_*, ldmatrix*, stmatrix*, movmatrix, sparse_*]
+  conversions: [cvt_*]
+  arithmetic: [
+    "*_arithmetic", "*fma*", mixed_precision*, int16x2_*, set_packed, minmax_*, tanh, sin_*, ex2_*,
+    bit_masks, dp4a, clmad]
+  copies: [cp_async*, bulk_*, tma*, tensormap_*, multicast_*]
+  memory: [memory_*, stack_*, ld_*, st_*, shared_*, l2_*, prefetch_*, atom_*, multimem*, fabric*]
+  clusters: [cluster*, distributed_*]
+  synchronisation: [mbarrier*, fence_*, barrier_*, "*warp*", redux*, elect, grid_*, nanosleep]
+
 # How product names are matched: words that say nothing of the chip, and names that must never match.
 naming:
   vendor_words: [NVIDIA, GeForce, Tesla, GRID, Jetson]

@@ -6,6 +6,30 @@ from .._model.notice import Notice, WithNotices
 from .._model.record import FrozenMap
 
 
+class KernelPlan(WithNotices):
+    """One kernel's own build list, for the GPUs that can run it.
+
+    Attributes:
+        needs: The features that it was planned with, the plan's required ones among them.
+        targets: The targets to build as cubins.
+        ptx: The targets to embed as PTX.
+        covers: The target that each GPU loads, by compute capability.
+        skipped: The other capabilities, each with why it does not get the kernel.
+        formats: The list in each format, or null. All are null where there is nothing to build.
+        warnings: Each of the notices as a sentence.
+        notices: What this list gives up, and why a format is null.
+    """
+
+    needs: tuple[str, ...]
+    targets: tuple[str, ...]
+    ptx: tuple[str, ...]
+    covers: FrozenMap[str]
+    skipped: FrozenMap[str]
+    formats: FrozenMap[str | None]
+    warnings: tuple[str, ...] = ()
+    notices: tuple[Notice, ...] = ()
+
+
 class Plan(WithNotices):
     """A build list.
 
@@ -13,8 +37,10 @@ class Plan(WithNotices):
         toolkit: The CUDA release that it is for.
         targets: The targets to build as cubins.
         ptx: The targets to embed as PTX.
-        covers: The target that serves each GPU, by compute capability.
+        covers: The target that each GPU loads, by compute capability.
+        lost_features: For each GPU, what its own route has and this list does not give it.
         formats: The list in each format, or null where a format cannot express it.
+        kernels: Each kernel's own list, by the name that it was given.
         warnings: Each of the notices as a sentence.
         notices: What was assumed or given up, and why a format is null.
     """
@@ -23,6 +49,8 @@ class Plan(WithNotices):
     targets: tuple[str, ...]
     ptx: tuple[str, ...]
     covers: FrozenMap[str]
+    lost_features: FrozenMap[tuple[str, ...]] = FrozenMap({})
     formats: FrozenMap[str | None]
+    kernels: FrozenMap[KernelPlan] = FrozenMap({})
     warnings: tuple[str, ...] = ()
     notices: tuple[Notice, ...] = ()

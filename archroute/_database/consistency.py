@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import fnmatch
 from collections.abc import Collection, Iterable, Iterator
 
 from .._model.pattern import compile_pattern
@@ -20,6 +21,7 @@ def contradictions(facts: Facts) -> Contradictions:
     for number, driver in facts["jetson_drivers"].items():
         yield from _unknown_sources(facts, ("jetson_drivers", number), driver["evidence"])
     yield from _pipelines(facts)
+    yield from _headings(facts)
     for gpu, architecture in facts["architectures"].items():
         yield from _old_name(facts, gpu, architecture)
         yield from _targets(facts, gpu, architecture)
@@ -54,6 +56,16 @@ def _pipelines(facts: Facts) -> Contradictions:
     *preferred, last = needs
     if needs[last] or not all(needs[name] for name in preferred):
         yield ("pipelines", last), "the last pipeline, and only that, must need no feature"
+
+
+def _headings(facts: Facts) -> Contradictions:
+    known = facts["features"]
+    for words, highlight in facts["highlights"].items():
+        yield from _unlisted(("highlights", words), highlight["features"], "features", known)
+    for heading, patterns in facts["feature_groups"].items():
+        for pattern in patterns:
+            if not fnmatch.filter(known, pattern):
+                yield ("feature_groups", heading), f"{pattern} matches no feature"
 
 
 def _old_name(facts: Facts, gpu: str, entry: ArchitectureFacts) -> Contradictions:

@@ -33,6 +33,11 @@ class PipelineFacts(TypedDict):
     description: str
 
 
+class Highlight(TypedDict):
+    features: list[str]
+    tensor_cores: bool
+
+
 class Naming(TypedDict):
     vendor_words: list[str]
     optional_words: list[str]
@@ -104,6 +109,8 @@ class Facts(TypedDict):
     releases: dict[str, Release]
     jetson_drivers: dict[str, JetsonDriver]
     pipelines: dict[Pipeline, PipelineFacts]
+    highlights: dict[str, Highlight]
+    feature_groups: dict[str, list[str]]
     naming: Naming
     architectures: dict[str, ArchitectureFacts]
     features: dict[str, FeatureFacts]

@@ -50,6 +50,11 @@ class Pipeline(Strict):
     description: Text
 
 
+class Highlight(Strict):
+    features: Annotated[list[Name], Field(min_length=1)]
+    tensor_cores: bool = False
+
+
 class Naming(Strict):
     vendor_words: list[Text]
     optional_words: list[Text]
@@ -138,6 +143,8 @@ class Facts(Strict):
     releases: dict[Dotted, Release]
     jetson_drivers: dict[JetsonNumber, JetsonDriver] = {}
     pipelines: Annotated[dict[Name, Pipeline], Field(min_length=1)]
+    highlights: dict[Text, Highlight] = {}
+    feature_groups: dict[Text, list[Text]] = {}
     naming: Naming
     architectures: dict[Gpu, Architecture]
     features: dict[Name, Feature]

@@ -1,0 +1,124 @@
+"""`archroute compare`."""
+
+from __future__ import annotations
+
+import argparse
+from collections.abc import Iterator
+
+from .._database.database import Database
+from .._model.errors import InvalidInput
+from .._model.text import MAX_WORD_LENGTH, few, quote, tidy
+from .._questions.compare import ask_compare
+from .._questions.machines import typed_names
+from .._questions.session import Session, current_session
+from .._routing.comparison import Comparison
+from .._routing.highlights import by_group, with_feature
+from . import output
+
+_BETWEEN = ("vs", "vs.", "versus", "to", "and")
+_EXAMPLE = 'Name two, as in: archroute compare B200 "RTX 5090".'
+
+
+def run(arguments: argparse.Namespace) -> int:
+    session = current_session()
+    a, b = _two_names(session, arguments.gpus)
+    found = ask_compare(session, a=a, b=b, toolkit=arguments.toolkit)
+    if arguments.json:
+        output.print_json(found.to_dict())
+        return output.YES
+    sides = map("{} ({})".format, map(tidy, (a, b)), found.targets)
+    rows = [("from", " to ".join(sides)), *_what_matters(found)]
+    output.fields(rows, wrapped=[name for name, _ in rows])
+    _print_limits(found)
+    if arguments.verbose:
+        _print_features(session.db, found)
+    elif found.lost or found.gained or found.caveats:
+        print(
+            f"\nFeatures: {len(found.lost)} lost, {len(found.gained)} gained, "
+            f"{len(found.caveats)} with another caveat. -v lists them."
+        )
+    output.warn(found.notices)
+    return output.YES
+
+
+def _two_names(session: Session, words: list[str]) -> tuple[str, str]:
+    """Names may be typed without quotes, so the words are parted where both halves are GPUs."""
+    if len(words) == 2 and all(_is_gpu(session, word) for word in words):
+        return words[0], words[1]
+    text = " ".join(words)
+    if len(text) > 2 * MAX_WORD_LENGTH:
+        raise InvalidInput(f"A GPU's name has at most {MAX_WORD_LENGTH} characters.", _EXAMPLE)
+    if len(listed := typed_names([text])) == 2:
+        return listed[0], listed[1]
+    if len(words) < 2 or len(listed) > 2:
+        raise InvalidInput("compare takes two GPUs.", _EXAMPLE)
+    for at, word in enumerate(words[1:-1], 1):
+        if word.lower() in _BETWEEN:
+            return " ".join(words[:at]), " ".join(words[at + 1 :])
+    halves = [(" ".join(words[:at]), " ".join(words[at:])) for at in range(1, len(words))]
+    readings = [pair for pair in halves if all(_is_gpu(session, name) for name in pair)]
+    if len({tuple(map(session.gpu, pair)) for pair in readings}) == 1:
+        return readings[0]
+    if len(halves) == 1:
+        return halves[0]  # the question says what is wrong with the name
+    doubt = "can be read as more than one pair of GPUs" if readings else "is not two known GPUs"
+    raise InvalidInput(f"{quote(text)} {doubt}.", f"{_EXAMPLE} Put quotes around each name.")
+
+
+def _is_gpu(session: Session, name: str) -> bool:
+    try:
+        session.gpu(name)
+    except InvalidInput:
+        return False
+    return True
+
+
+def _what_matters(found: Comparison) -> Iterator[tuple[str, str]]:
+    old, new = found.pipelines
+    yield "pipeline", f"{old} on both" if old == new else f"{old} to {new}"
+    lost, gained, changed = [], [], []
+    for words, (before, after) in found.highlights.items():
+        if before and after:
+            changed.append(f"{words} ({before} to {after})")
+        elif before and before in found.caveats:
+            kind = str(found.caveats[before][1]).partition(":")[0]
+            lost.append(f"{words} ({before} is {kind} there)")
+        elif before:
+            lost.append(with_feature(words, before))
+        elif after:
+            gained.append(with_feature(words, after))
+    yield "loses", ", ".join(lost) or few(found.lost, 3) or "no feature"
+    yield "gains", ", ".join(gained) or few(found.gained, 3) or "no feature"
+    if changed:
+        yield "changes", ", ".join(changed)
+
+
+def _print_limits(found: Comparison) -> None:
+    print()
+    if found.limits:
+        rows = [
+            [name, *(_limit(found, name, value) for value in pair)]
+            for name, pair in found.limits.items()
+        ]
+        output.table(["Limit", *found.compute_capabilities], rows)
+    elif found.unknown_limits:
+        print("Not every limit is known. No known one differs.")
+    else:
+        print("The limits are the same.")
+
+
+def _limit(found: Comparison, name: str, value: int | None) -> str:
+    if value is not None:
+        return f"{value:,}"
+    return "unknown" if name in found.unknown_limits else "none"
+
+
+def _print_features(db: Database, found: Comparison) -> None:
+    for title, names in (("Lost", found.lost), ("Gained", found.gained)):
+        groups = by_group(db, names).items()
+        output.bullets(title, (f"{heading}: {', '.join(members)}" for heading, members in groups))
+    gpu = found.compute_capabilities[1]
+    notes = (
+        f"{name}: {after or 'no caveat any more'}" for name, (_, after) in found.caveats.items()
+    )
+    output.bullets(f"Caveats that differ, as they are on GPU {gpu}", notes)
