@@ -24,6 +24,7 @@ def test_each_compilers_flags():
         "nvcc": ["-gencode", "arch=compute_121a,code=sm_121a"],
         "nvrtc": ["--gpu-architecture=sm_121a"],
         "llvm": ["-mcpu=sm_121a", "-mattr=+ptx90"],
+        "clang": ["--cuda-gpu-arch=sm_121a", "--cuda-feature=+ptx90"],
     }
     capped = route("GB10", toolkit="13.0", output="ptx", max_ptx="8.8").flags
     assert (capped.ptxas, capped.nvcc, capped.nvrtc) == (None, None, None)

@@ -10,6 +10,7 @@ from .._model.errors import InvalidInput
 from .._model.text import quote
 from .._questions.route import ask_route
 from .._questions.session import current_session
+from .._routing.route import Route
 from . import output
 
 
@@ -40,6 +41,7 @@ def run(arguments: argparse.Namespace) -> int:
                 ("target", f"{found.target} (degraded)" if found.degraded else found.target),
                 ("PTX version", f"{found.ptx_version} (at least {found.min_ptx_version})"),
                 ("toolkit", found.toolkit + (f" ({found.ptxas})" if found.ptxas else "")),
+                *_compiler(found),
                 ("tensor memory", found.tensor_memory),
                 ("runs on", f"{', '.join(found.runs_on) or 'no known GPU'} (as {found.output})"),
                 *((tool, " ".join(flags)) for tool, flags in found.flags.items() if flags),
@@ -48,6 +50,11 @@ def run(arguments: argparse.Namespace) -> int:
         output.bullets("Reasons", found.reasons)
     output.warn(found.notices)
     return output.YES
+
+
+def _compiler(found: Route) -> list[tuple[str, str]]:
+    place = f" ({found.compiler_path})" if found.compiler_path else ""
+    return [("compiler", found.compiler + place)] if found.compiler else []
 
 
 def _field(value: Any, path: str) -> Any:

@@ -120,8 +120,12 @@ class Assemblers:
                 thread.join()
 
     def _pinned(self) -> Toolkit | None:
+        if not self._pin:
+            return None
         try:
-            return self.at(self._pin) if self._pin else None
+            # A relative pin keeps its first meaning, as do the routes that were made with it.
+            self._pin = ptxas.locate(self._pin)
+            return self.at(self._pin)
         except InvalidInput as error:
             raise InvalidInput(
                 f"{PIN_VARIABLE} is wrong: {error.message}", f"{error.remedy} Or unset it."

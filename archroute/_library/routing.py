@@ -31,6 +31,7 @@ def route(
     *,
     toolkit: VersionName | None = None,
     ptxas: PathName | None = None,
+    compiler: PathName | None = None,
     driver: VersionName | None = None,
     require: Iterable[str] = _NOTHING,
     portability: Portability | str = _DEVICE,
@@ -44,6 +45,10 @@ def route(
             ("cuda:1", a UUID, a `Device`). None is `cuda:0`.
         toolkit: The assembler's CUDA release: "12.8", "cu128" or "latest".
         ptxas: The assembler itself. With neither this nor `toolkit`, one on this host is used.
+        compiler: What writes the PTX, which caps the target and the PTX version. "nvrtc" is the
+            one that this process has loaded or would load, "nvcc" the one on PATH, and "triton"
+            the installed one with its ptxas. Or "llvm-22", "clang-22", or the path of nvcc, llc,
+            clang or libnvrtc. All but LLVM and clang bring their own toolkit.
         driver: Its CUDA version ("13.0") or its own ("580.95.05"). A local device brings its own.
         require: Features that the route must have.
         portability: "device" for this GPU's best target, "family" for one that its family shares,
@@ -52,12 +57,13 @@ def route(
         max_ptx: The newest PTX version that your own compiler writes.
 
     Raises:
-        InvalidInput: An argument is malformed.
+        InvalidInput: An argument is malformed, or the compiler is not there.
         NoRoute: Nothing works. The error says what is at fault, and the cure.
         NoDevice: There is no such local GPU.
     """
     if (
         ptxas is None
+        and compiler is None
         and driver is None
         and max_ptx is None
         and require is _NOTHING
@@ -74,6 +80,7 @@ def route(
         gpu=gpu,
         toolkit=toolkit,
         ptxas=ptxas,
+        compiler=compiler,
         driver=driver,
         require=require,
         portability=portability,

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from .._host.assemblers import Assemblers
 from .._host.python import Python
+from .._host.triton import find_triton
 from ..integrations._triton.assembler import TritonNeeds
 from ..integrations._triton.environment import Environment
-from ..integrations._triton.installed import find_triton
 from .session import GpuName, Session, VersionName
 
 

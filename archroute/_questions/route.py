@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable
 from typing import get_args
 
 from .._database import lookup
 from .._database.lookup import Gpu
+from .._model.compiler import Compiler
 from .._model.labels import Output, Portability
 from .._model.text import choice
 from .._model.version import Version
@@ -36,8 +38,10 @@ def ask_route(
 ) -> Route:
     gpu = plain_gpu(gpu)
     # The service keeps whole responses instead.
-    arguments = (gpu, toolkit, ptxas, driver, require, portability, output, max_ptx)
+    arguments = (gpu, toolkit, ptxas, compiler, driver, require, portability, output, max_ptx)
     key = _cache_key(arguments) if session.local else None
+    if key and (ptxas is not None or compiler is not None):
+        key = _with_surroundings(key, compiler)
     if key and (known := session.routes.get(key)):
         return known
 
@@ -47,11 +51,24 @@ def ask_route(
     kind = choice(output, "output", OUTPUTS)
     cap = None if max_ptx is None else lookup.ptx_version(max_ptx)
     named = session.gpu(gpu, driver)
-    selection = session.toolkit(
-        toolkit, ptxas, lambda each: builds_for(db, each, named, kind), [named.capability]
-    )
+    if compiler is None:
+        writer = None
+        selection = session.toolkit(
+            toolkit, ptxas, lambda each: builds_for(db, each, named, kind), [named.capability]
+        )
+    else:
+        from .compiler import select
+
+        writer, selection = select(session, compiler, named, toolkit, ptxas, kind)
     route = route_with(
-        session, named, selection, require=required, portability=portable, output=kind, max_ptx=cap
+        session,
+        named,
+        selection,
+        require=required,
+        portability=portable,
+        output=kind,
+        max_ptx=cap,
+        compiler=writer,
     )
     if key is None:
         return route
@@ -69,16 +86,33 @@ def route_with(
     portability: Portability = "device",
     output: Output = "cubin",
     max_ptx: Version | None = None,
+    compiler: Compiler | None = None,
 ) -> Route:
     """The same, once the GPU and the toolkit are settled."""
     toolkit = selection.toolkit
+    may_use_another = toolkit.path and (compiler is None or compiler.is_llvm)
     return find_route(
         session.db,
-        Question(gpu.capability, toolkit, gpu.driver, require, portability, output, max_ptx),
+        Question(
+            gpu.capability, toolkit, gpu.driver, require, portability, output, max_ptx, compiler
+        ),
         tensor_cores=gpu.tensor_cores,
         toolkit_reasons=selection.reasons,
-        alternatives=session.searched_toolkits if toolkit.path else list,
+        alternatives=session.searched_toolkits if may_use_another else list,
     )
+
+
+def _with_surroundings(key: tuple[object, ...], compiler: object) -> tuple[object, ...] | None:
+    """A path or a program's name means another file in another folder, or with another PATH."""
+    try:
+        key += (os.getcwd(), os.environ.get("PATH"))
+    except OSError:  # the folder has been deleted
+        return None
+    if compiler is None:
+        return key
+    from .compiler import host_state
+
+    return (*key, host_state(compiler))
 
 
 def _cache_key(arguments: tuple[object, ...]) -> tuple[object, ...] | None:

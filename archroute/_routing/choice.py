@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from .._database.database import Database, Toolkit
 from .._database.lookup import Driver, Gpu
+from .._model.compiler import Compiler
 from .._model.labels import Output, Portability
 from .._model.target import FAMILY, PLAIN, Capability, Target
 from .._model.version import Version
@@ -20,6 +21,7 @@ class Question(NamedTuple):
     portability: Portability = "device"
     output: Output = "cubin"
     max_ptx: Version | None = None
+    compiler: Compiler | None = None
 
 
 class Choice(NamedTuple):
@@ -38,7 +40,15 @@ def ptx_ceiling(db: Database, question: Question) -> Version | None:
         if not real:
             return None
         caps.append(max(real))
-    return min(caps)
+    ceiling, toolkit, compiler = min(caps), question.toolkit, question.compiler
+    if compiler and compiler.is_llvm:
+        return max((each for each in compiler.ptx_versions if each <= ceiling), default=None)
+    if compiler and compiler.is_nvidias:
+        driver = question.driver if question.output == "ptx" else None
+        # A release past the database writes a newer version than the one that stands in for it.
+        too_new = driver and driver.exact and max(db.releases) <= driver.cuda < toolkit.release
+        return None if too_new or ceiling < toolkit.ptx else ceiling
+    return ceiling
 
 
 def candidates(db: Database, question: Question) -> Iterator[Choice]:
@@ -53,6 +63,7 @@ def candidates(db: Database, question: Question) -> Iterator[Choice]:
         target
         for target, floor in toolkit.targets.items()
         if floor <= ceiling
+        and (question.compiler is None or question.compiler.writes(target, ceiling))
         and runs(db, question.output, target, gpu, driver)
         # Another GPU's retired name would work today, and break with the next toolkit.
         and db.renamed.get(target.capability, gpu) == gpu
@@ -75,6 +86,15 @@ def choose(db: Database, question: Question) -> Choice | None:
     return best
 
 
+def lowest_ptx(question: Question, choice: Choice) -> Version:
+    """The oldest version with which the target and the required features assemble."""
+    floors = [question.toolkit.targets[choice.target]]
+    floors += (choice.features[name] for name in question.require)
+    if question.compiler and question.compiler.targets:
+        floors.append(question.compiler.targets[choice.target])
+    return max(floors)
+
+
 def settle_output(db: Database, question: Question) -> Question:
     """A GPU of a major version that no known toolkit builds for can only be given PTX."""
     known = {*db.architectures, *(target.capability for target in question.toolkit.targets)}
@@ -83,7 +103,13 @@ def settle_output(db: Database, question: Question) -> Question:
     return question
 
 
-def builds_for(db: Database, toolkit: Toolkit, gpu: Gpu, output: Output = "cubin") -> bool:
+def builds_for(
+    db: Database,
+    toolkit: Toolkit,
+    gpu: Gpu,
+    output: Output = "cubin",
+    compiler: Compiler | None = None,
+) -> bool:
     """Whether the toolkit builds anything that this GPU runs under its driver."""
-    question = Question(gpu.capability, toolkit, gpu.driver, output=output)
+    question = Question(gpu.capability, toolkit, gpu.driver, output=output, compiler=compiler)
     return choose(db, settle_output(db, question)) is not None

@@ -21,6 +21,7 @@ class Fallback(NamedTuple):
     driver_for_cubins: Version | None  # one that loads that toolkit's cubins
     driver_for_ptx: Version | None
     max_ptx: Version | None
+    llvm_lacks_it: bool
 
     @property
     def driver(self) -> Version | None:
@@ -33,8 +34,10 @@ def is_guaranteed_only(db: Database, question: Question, choice: Choice) -> bool
 
 
 def best_choice(db: Database, question: Question) -> Choice | None:
-    """The choice with the newest toolkit for the GPU, any driver, and no cap on PTX."""
+    """The choice with the newest toolkit for the GPU, any driver, and no cap on PTX or by LLVM."""
     toolkit = db.newest_toolkit_for(question.gpu)
+    if question.compiler and question.compiler.is_llvm:
+        question = question._replace(compiler=None)
     return choose(db, question._replace(toolkit=toolkit, driver=None, max_ptx=None))
 
 
@@ -47,6 +50,9 @@ def find_fallback(db: Database, question: Question, choice: Choice) -> Fallback 
     wanted = _nearest_name(db, best.target, toolkit)
     first = db.toolkit(db.releases_with(wanted)[0])
     needed_ptx = toolkit.targets.get(wanted) or first.targets[wanted]
+    compiler = question.compiler
+    if compiler and compiler.is_nvidias:
+        needed_ptx = max(toolkit.ptx, first.ptx)
     restored = features.lowest_ptx(db, wanted, first)
     pipeline = features.pipeline(db, restored)
 
@@ -65,6 +71,9 @@ def find_fallback(db: Database, question: Question, choice: Choice) -> Fallback 
         driver_for_cubins=driver_for_cubins,
         driver_for_ptx=driver_for_ptx,
         max_ptx=needed_ptx if max_ptx and max_ptx < needed_ptx else None,
+        llvm_lacks_it=bool(
+            compiler and compiler.is_llvm and wanted not in (compiler.targets or ())
+        ),
     )
 
 

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from .._database import llvm
+from .._model.compiler import Compiler
 from .._model.labels import Output
 from .._model.record import NamedMap
 from .._model.target import Target
-from .choice import Choice, Question
+from .._model.version import Version
+from .choice import Choice, Question, lowest_ptx
 
 
 class Flags(NamedMap[list[str] | None]):
@@ -15,7 +18,9 @@ class Flags(NamedMap[list[str] | None]):
         ptxas: For ptxas, which makes only cubins.
         nvcc: For nvcc, which writes only its own toolkit's PTX version.
         nvrtc: For NVRTC, which does the same.
-        llvm: For LLVM's NVPTX back end.
+        llvm: For LLVM's NVPTX back end. A route's reasons say which release takes them, and where
+            they give an older PTX version than the route's.
+        clang: For clang's CUDA mode, likewise.
     """
 
     __slots__ = ()
@@ -24,6 +29,7 @@ class Flags(NamedMap[list[str] | None]):
     nvcc: list[str] | None
     nvrtc: list[str] | None
     llvm: list[str] | None
+    clang: list[str] | None
 
 
 def code_name(kind: Output, target: Target) -> str:
@@ -35,8 +41,38 @@ def gencode(kind: Output, target: Target) -> list[str]:
     return ["-gencode", f"arch=compute_{target.short},code={code_name(kind, target)}"]
 
 
+def llvm_ptx(question: Question, choice: Choice) -> Version | None:
+    """The PTX version to ask LLVM for; None where no release writes the route."""
+    if question.compiler and question.compiler.is_llvm:
+        return choice.ptx
+    floor = lowest_ptx(question, choice)
+    for number, release in llvm.releases("LLVM").items():
+        if number >= int(llvm.table()["flags_for"]):
+            ptx = max((v for v in release.ptx_versions if floor <= v <= choice.ptx), default=None)
+            if ptx and release.writes(choice.target, ptx):
+                return ptx
+    return None
+
+
+def first_to_honour(name: str, question: Question, target: Target, ptx: Version) -> Compiler | None:
+    """The release of "LLVM" or "clang" that the flags are for: the named one, else the oldest."""
+    known, named = llvm.releases(name), question.compiler
+    options = list(known.values())
+    if named and named.is_llvm:
+        same = known.get(int(named.version))
+        options = [same] if same and name != named.name else [named]
+    able = (each for each in options if ptx in each.ptx_versions and each.writes(target, ptx))
+    return next(able, None)
+
+
 def flags_for(question: Question, choice: Choice) -> Flags:
     target, output = choice.target, question.output
+    for_llvm = for_clang = None
+    if ptx := llvm_ptx(question, choice):
+        feature = f"+ptx{ptx.major}{ptx.minor}"
+        for_llvm = [f"-mcpu={target}", f"-mattr={feature}"]
+        if first_to_honour("clang", question, target, ptx):
+            for_clang = [f"--cuda-gpu-arch={target}", f"--cuda-feature={feature}"]
     # nvcc and NVRTC always write their own toolkit's PTX version.
     reachable = output == "cubin" or choice.ptx == question.toolkit.ptx
     return Flags(
@@ -44,6 +80,7 @@ def flags_for(question: Question, choice: Choice) -> Flags:
             "ptxas": [f"--gpu-name={target}"] if output == "cubin" else None,
             "nvcc": gencode(output, target) if reachable else None,
             "nvrtc": [f"--gpu-architecture={code_name(output, target)}"] if reachable else None,
-            "llvm": [f"-mcpu={target}", f"-mattr=+ptx{choice.ptx.major}{choice.ptx.minor}"],
+            "llvm": for_llvm,
+            "clang": for_clang,
         }
     )

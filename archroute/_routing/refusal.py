@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from .._database import lookup
 from .._database.database import Database, Toolkit
+from .._model.compiler import Compiler
 from .._model.errors import NoRoute
 from .._model.text import either, listing
 from . import repairs, wording
-from .choice import Question, choose
+from .choice import Question, choose, lowest_ptx
 from .drivers import driver_to_install
 from .fallback import better_assembler
 from .repairs import Repair, Suspect
@@ -38,6 +39,8 @@ def _blame_question(db: Database, asked: Question, found: Sequence[Repair]) -> _
     cures = [listing(blame.cure for blame in way) for way in ways]
     if asked.output == "cubin" and (ptx := choose(db, asked._replace(output="ptx"))):
         cures.append(f'ask for output "ptx", which gives {ptx.target} PTX for the driver')
+    if asked.compiler and (cubin := choose(db, asked._replace(output="cubin"))):
+        cures.append(f'ask for output "cubin", which gives {cubin.target}')
     return _Blame(
         " ".join(blame.cause for blame in ways[0]),
         " ".join([f"To fix it, {'; or '.join(cures)}.", *map(str, asked.toolkit.notices)]),
@@ -57,7 +60,20 @@ def _blame(db: Database, asked: Question, suspect: Suspect, repair: Repair) -> _
         )
     if suspect == "driver":
         return _blame_driver(db, asked, repair)
+    if asked.compiler and suspect == "compiler":
+        return _blame_llvm(asked.compiler, repair)
     return _blame_toolkit(db, asked, repair)
+
+
+def _blame_llvm(compiler: Compiler, repair: Repair) -> _Blame:
+    from .compilers import advice
+
+    target, needed = repair.choice.target, lowest_ptx(repair.question, repair.choice)
+    limit = f"writes PTX only up to {max(compiler.ptx_versions)}, and this needs {needed}"
+    if target not in (compiler.targets or ()):
+        limit = f"does not know {target}"
+    cure = f"use {advice(compiler, repair.question.compiler)}"
+    return _Blame(f"The compiler is at fault: {compiler} {limit}.", cure)
 
 
 def _blame_driver(db: Database, asked: Question, repair: Repair) -> _Blame:
@@ -66,6 +82,8 @@ def _blame_driver(db: Database, asked: Question, repair: Repair) -> _Blame:
         limit = f"cannot load cubins from toolkit {repair.question.toolkit.release}"
     else:
         limit = f"compiles PTX only up to {asked.driver.ptx}"
+        if asked.compiler and asked.compiler.is_nvidias:
+            limit += f", and {asked.compiler} writes only its own version"
     driver = driver_to_install(db, asked.gpu, repairs.oldest_driver(db, repair))
     assert driver  # a repair is tried with no driver newer than the GPU's last
     return _Blame(f"The driver is at fault: {asked.driver} {limit}.", f"install {driver}")
@@ -73,15 +91,21 @@ def _blame_driver(db: Database, asked: Question, repair: Repair) -> _Blame:
 
 def _blame_toolkit(db: Database, asked: Question, repair: Repair) -> _Blame:
     first, last, release = repair.releases[0], repair.releases[-1], asked.toolkit.release
+    culprit, name, other = "toolkit", wording.toolkit_name(asked), "toolkit"
+    if asked.compiler and asked.compiler.is_nvidias:
+        culprit, other = "compiler", name
+    elif asked.compiler and not asked.compiler.is_llvm:
+        name, other = f"{asked.compiler.name}'s ptxas", f"{asked.compiler.name} with ptxas"
     if release > last:
         return _Blame(
-            f"The toolkit is at fault: CUDA {release} is too new, and {last} is the last for it.",
-            f"use toolkit {last}",
+            f"The {culprit} is at fault: {name} {release} is too new, and "
+            f"{last} is the last for it.",
+            f"use {other} {last}",
         )
     span = f"{first} or newer" if last == db.latest.release else either(repair.releases)
     return _Blame(
-        f"The toolkit is at fault: CUDA {release} cannot build it, and CUDA {first} can.",
-        f"use toolkit {span}",
+        f"The {culprit} is at fault: {name} {release} cannot build it, and {name} {first} can.",
+        f"use {other} {span}",
     )
 
 

@@ -12,7 +12,7 @@ from .._model.version import Version
 from .choice import Choice, Question, candidates, choose
 from .drivers import last_driver
 
-Suspect = Literal["portability", "max_ptx", "driver", "toolkit"]
+Suspect = Literal["portability", "max_ptx", "driver", "compiler", "toolkit"]
 _SUSPECTS: tuple[Suspect, ...] = get_args(Suspect)
 
 
@@ -25,14 +25,25 @@ class Repair(NamedTuple):
 
 def smallest_repairs(db: Database, question: Question) -> list[Repair]:
     """None at all where the GPU itself is at fault."""
-    for size in range(1, len(_SUSPECTS) + 1):
-        tried = (_repair(db, question, suspects) for suspects in combinations(_SUSPECTS, size))
+    has_llvm = question.compiler and question.compiler.is_llvm
+    possible = [suspect for suspect in _SUSPECTS if suspect != "compiler" or has_llvm]
+    for size in range(1, len(possible) + 1):
+        tried = (_repair(db, question, suspects) for suspects in combinations(possible, size))
         if repairs := [repair for repair in tried if repair]:
             return repairs
     return []
 
 
 def _repair(db: Database, asked: Question, suspects: tuple[Suspect, ...]) -> Repair | None:
+    if asked.compiler and "compiler" in suspects:
+        from .compilers import replacements
+
+        others = (asked._replace(compiler=each) for each in replacements(asked.compiler))
+        return next(filter(None, (_relax(db, each, suspects) for each in others)), None)
+    return _relax(db, asked, suspects)
+
+
+def _relax(db: Database, asked: Question, suspects: tuple[Suspect, ...]) -> Repair | None:
     relaxed = asked._replace(
         portability="device" if "portability" in suspects else asked.portability,
         max_ptx=None if "max_ptx" in suspects else asked.max_ptx,

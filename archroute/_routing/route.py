@@ -24,21 +24,29 @@ class Route(WithNotices):
         output: What is handed to the driver. It is PTX for a GPU that no known cubin runs on.
         portability: How widely the code was asked to run.
         toolkit: The assembler's CUDA release.
-        ptxas: The assembler's path; null where only a release was given or assumed.
+        ptxas: The assembler's path; null for NVRTC, and where only a release was given or assumed.
+        compiler: The compiler that was routed for, such as "nvrtc-12.8", "nvcc-13.0",
+            "triton-3.5.1", "llvm-22" or "clang-22"; null where none was named.
+        compiler_path: Its file, or Triton's folder; null where only a release was given.
         driver: The CUDA version of the driver that was allowed for, if any.
         tensor_memory: Whether the target has tensor memory.
         features: The features that assemble for the target, in this toolkit and PTX version.
         caveats: A note on each of those features that is emulated or slow.
         limits: The GPU's hardware limits.
         runs_on: The known compute capabilities that are sure to run this output.
-        degraded: Whether the newest toolkit and driver would give another target.
+        degraded: Whether the newest toolkit and driver, with no LLVM to hold them back, would give
+            another target.
         lost_features: What that other target would add.
         reasons: Why this route was chosen, for people. The wording may change.
         warnings: Each of the notices as a sentence.
         notices: What was assumed or given up.
         flags: The arguments that make each compiler produce this route.
-        cache_key: A filename-safe digest of target, pipeline, PTX version, output and assembler.
+        cache_key: A filename-safe digest of target, pipeline, PTX version, output, assembler
+            and the compiler, if one was named.
     """
+
+    # These follow from the rest, so a route that an earlier release stored equals a fresh one.
+    _not_compared = (*WithNotices._not_compared, "reasons", "flags")
 
     compute_capability: str
     pipeline: Pipeline
@@ -49,6 +57,8 @@ class Route(WithNotices):
     portability: Portability
     toolkit: str
     ptxas: str | None
+    compiler: str | None = None
+    compiler_path: str | None = None
     driver: str | None
     tensor_memory: bool
     features: frozenset[str]

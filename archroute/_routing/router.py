@@ -7,7 +7,7 @@ from .._model.notice import Notice
 from .._model.record import FrozenMap
 from .._model.target import FAMILY
 from . import features, wording
-from .choice import Choice, Question, choose, settle_output
+from .choice import Choice, Question, choose, lowest_ptx, settle_output
 from .compatibility import runs_on
 from .fallback import better_assembler, find_fallback, is_guaranteed_only
 from .flags import flags_for
@@ -51,20 +51,23 @@ def find_route(
         notices.append(wording.output_is_ptx(gpu))
 
     pipeline = features.pipeline(db, choice.features)
-    floor = max([toolkit.targets[target], *(choice.features[name] for name in question.require)])
     # The driver compiles PTX for the real GPU, so that is where emulation is decided.
     generated = target._replace(capability=gpu) if question.output == "ptx" else target
     key = f"{target} {pipeline} {choice.ptx} {question.output} {toolkit.build or toolkit.release}"
+    if compiler := question.compiler:
+        key += f" {compiler} {compiler.build}"
     return Route(
         compute_capability=str(gpu),
         pipeline=pipeline,
         target=str(target),
         ptx_version=str(choice.ptx),
-        min_ptx_version=str(floor),
+        min_ptx_version=str(lowest_ptx(question, choice)),
         output=question.output,
         portability=question.portability,
         toolkit=str(toolkit.release),
         ptxas=toolkit.path,
+        compiler=f"{compiler.name.lower()}-{compiler.version}" if compiler else None,
+        compiler_path=compiler.path if compiler else None,
         driver=str(question.driver.cuda) if question.driver else None,
         tensor_memory="tensor_memory" in choice.features,
         features=frozenset(choice.features),

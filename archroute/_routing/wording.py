@@ -2,17 +2,18 @@
 
 from collections.abc import Iterator
 
-from .._database import lookup
+from .._database import llvm, lookup
 from .._database.database import Database, Toolkit
 from .._database.lookup import Driver
 from .._model.labels import NoticeCode
 from .._model.notice import Notice, notice
 from .._model.target import FAMILY, SPECIFIC, Capability, Target
-from .._model.text import listing
+from .._model.text import either, listing
 from . import features
-from .choice import Choice, Question
+from .choice import Choice, Question, lowest_ptx
 from .drivers import driver_to_install, has_dropped, least_driver, predates
 from .fallback import Fallback, best_choice
+from .flags import first_to_honour, llvm_ptx
 
 _NAMES_IN_A_WARNING = 12
 
@@ -29,6 +30,34 @@ def reasons(db: Database, question: Question, choice: Choice) -> Iterator[str]:
     if waiting:
         groups = "; ".join(f"{', '.join(names)} ({version})" for version, names in waiting.items())
         yield f"These features only wait for a newer PTX version: {groups}."
+    yield from _llvm_reasons(question, choice)
+
+
+def _llvm_reasons(question: Question, choice: Choice) -> Iterator[str]:
+    target, ptx = choice.target, llvm_ptx(question, choice)
+    if ptx is None:
+        newest, floor = max(llvm.releases("LLVM")), lowest_ptx(question, choice)
+        yield (
+            f"There are no flags for LLVM or clang: no release up to {newest} writes {target} in "
+            f"a PTX version from {floor} to {choice.ptx}."
+        )
+        return
+    first = {name: first_to_honour(name, question, target, ptx) for name in ("LLVM", "clang")}
+    if not (question.compiler and question.compiler.is_llvm):
+        yield (
+            f"The flags for LLVM and clang ask for PTX {ptx}, and need "
+            f"{either(filter(None, first.values()))} at least; an older LLVM ignores them."
+        )
+    if not first["clang"]:
+        yield f"There are no flags for clang, which does not take {target}."
+    if lost := [name for name, needed in choice.features.items() if needed > ptx]:
+        yield f"With LLVM's PTX {ptx}, these features do not assemble: {listing(sorted(lost))}."
+
+
+def toolkit_name(question: Question) -> str:
+    """What a person must replace to get another CUDA release."""
+    compiler = question.compiler
+    return compiler.name if compiler and compiler.is_nvidias else "CUDA"
 
 
 def _target_reasons(db: Database, question: Question, target: Target) -> Iterator[str]:
@@ -39,7 +68,13 @@ def _target_reasons(db: Database, question: Question, target: Target) -> Iterato
         rule = "the lowest family target with the required features"
     else:
         rule = "the most capable target"
-    yield f"{target} is {rule} that CUDA {release} builds and GPU {gpu} runs."
+    compiler, tools = question.compiler, f"{toolkit_name(question)} {release}"
+    if compiler and compiler.is_llvm:
+        tools = f"{compiler} writes, {tools}"
+    if compiler and not (compiler.is_llvm or compiler.is_nvidias):
+        yield f"{target} is the only target that {compiler} builds for GPU {gpu}."
+    else:
+        yield f"{target} is {rule} that {tools} builds and GPU {gpu} runs."
     if target.capability in db.renamed:
         yield f"CUDA {release} knows GPU {gpu} by its old number, {target.capability}."
 
@@ -55,10 +90,15 @@ def _pipeline_reason(db: Database, choice: Choice) -> str:
 
 def _ptx_reason(question: Question, choice: Choice) -> str:
     toolkit, driver = question.toolkit, question.driver
+    compiler = question.compiler
+    if compiler and compiler.is_nvidias:
+        return f"PTX {choice.ptx} is the only version that {compiler} writes."
     if choice.ptx == toolkit.ptx:
         return f"PTX {choice.ptx} is the newest that CUDA {toolkit.release} reads."
     if question.output == "ptx" and driver and choice.ptx == driver.ptx:
         return f"PTX {choice.ptx} is the newest that {driver} compiles."
+    if compiler and compiler.is_llvm and choice.ptx != question.max_ptx:
+        return f"PTX {choice.ptx} is the newest of those allowed that {compiler} writes."
     return f"PTX {choice.ptx} is the newest that max_ptx allows."
 
 
@@ -76,6 +116,7 @@ def degraded(db: Database, question: Question, choice: Choice, fallback: Fallbac
         needs_toolkit=fallback.toolkit,
         needs_driver=fallback.driver and least_driver(db, question.gpu, fallback.driver),
         needs_max_ptx=fallback.max_ptx,
+        **({"compiler": question.compiler} if question.compiler else {}),
     )
 
 
@@ -83,9 +124,16 @@ def _causes_and_cures(
     db: Database, question: Question, choice: Choice, fallback: Fallback
 ) -> tuple[list[str], list[str]]:
     causes, cures = [], []
+    compiler = question.compiler
+    if compiler and fallback.llvm_lacks_it:
+        from .compilers import advice_for
+
+        causes.append(f"{compiler} does not know {fallback.wanted}")
+        cures.append(advice_for(compiler, fallback.wanted))
     if fallback.toolkit:
-        causes.append(f"ptxas {question.toolkit.release} does not know {fallback.wanted}")
-        cures.append(f"CUDA {fallback.toolkit} or newer")
+        assembler = compiler.name if compiler and compiler.is_nvidias else "ptxas"
+        causes.append(f"{assembler} {question.toolkit.release} does not know {fallback.wanted}")
+        cures.append(f"{toolkit_name(question)} {fallback.toolkit} or newer")
     if fallback.driver_for_ptx and question.driver:
         causes.append(f"{question.driver} compiles PTX only up to {question.driver.ptx}")
     if needed := fallback.driver:
@@ -96,7 +144,10 @@ def _causes_and_cures(
     # Otherwise the target is at hand, but a required feature is newer than it.
     if not causes and (best := best_choice(db, question)):
         causes.append(f"{best.target} lacks a required feature in PTX {choice.ptx}")
-        cures.append(f"PTX {max(best.features[n] for n in question.require or best.features)}")
+        needed_ptx = max(best.features[n] for n in question.require or best.features)
+        cures.append(f"PTX {needed_ptx}")
+        if compiler and compiler.is_llvm and needed_ptx > max(compiler.ptx_versions):
+            causes.append(f"{compiler} writes none after {max(compiler.ptx_versions)}")
     return causes, cures
 
 
@@ -137,11 +188,14 @@ def limits_unknown(gpu: Capability) -> Notice:
 
 def no_family_target(question: Question, target: Target) -> Notice:
     needs = f" with {listing(question.require)}" if question.require else ""
+    compiler, tools = question.compiler, f"{toolkit_name(question)} {question.toolkit.release}"
+    if compiler and not compiler.is_nvidias:
+        tools = f"{compiler} and {tools}"
     reach = ", which runs on this GPU alone" if target.suffix == SPECIFIC else ""
     return notice(
         "no_family_target",
-        f"No family target{needs} is at hand for GPU {question.gpu} with CUDA "
-        f"{question.toolkit.release}. Using {target}{reach}.",
+        f"No family target{needs} is at hand for GPU {question.gpu} with {tools}. "
+        f"Using {target}{reach}.",
         gpu=question.gpu,
         toolkit=question.toolkit.release,
         require=question.require,

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection
 
-from .._database import lookup
 from .._database.database import Database
 from .._database.lookup import Gpu
 from .._model.target import Target
 from .._model.version import Version
 from .._remedies.drivers import newer_driver
 from .._routing.compatibility import name_under
+from .._routing.compilers import toolkit_of
 
 
 def own_target(db: Database, gpu: Gpu) -> Target:
@@ -19,14 +19,11 @@ def own_target(db: Database, gpu: Gpu) -> Target:
 
 
 def ptx_of(db: Database, release: Version) -> Version:
-    earlier = [each for each in db.releases if each <= release] or [min(db.releases)]
-    return Version.of(db.releases[earlier[-1]]["ptx"])
+    return toolkit_of(db, release).ptx
 
 
 def targets_of(db: Database, release: Version) -> list[Target]:
-    """Before the oldest toolkit that was measured, those that its PTX version can name."""
-    targets = lookup.nearest_toolkit(db, release).targets
-    return [target for target, lowest in targets.items() if lowest <= ptx_of(db, release)]
+    return list(toolkit_of(db, release).targets)
 
 
 def is_past_the_database(db: Database, gpu: Gpu, release: Version) -> bool:

@@ -11,9 +11,11 @@ from .._database.database import Database
 from .._database.frameworks import frameworks
 from .._database.libraries import families
 from .._database.lookup import Gpu
+from .._host import libraries
 from .._host.assemblers import Assemblers
+from .._host.libraries import Library
+from .._host.loader import system_library
 from .._host.python import Python
-from .._linking.search import system_library
 from .._model.finding import Finding, fault, note, ok
 from .._model.target import Target
 from .._model.version import Version
@@ -22,8 +24,7 @@ from .._remedies.commands import export_first
 from .._remedies.distributions import file_text
 from .._remedies.families import family_to_install
 from .._routing.compatibility import cubin_runs
-from . import _abilities, _cupy_source, _libraries, _wheels
-from ._libraries import Library
+from . import _abilities, _cupy_source, _wheels
 
 _SUBJECT = "CuPy's NVRTC"
 _NAME = re.compile(r"cupy(?:-cuda(\d\d)[x\d])?")
@@ -40,8 +41,8 @@ def examine(db: Database, gpu: Gpu, python: Python, assemblers: Assemblers) -> I
         return
     try:
         yield _CuPy(db, gpu, python, name).finding()
-    except _libraries.UnknownRelease as error:
-        yield error.finding(_SUBJECT)
+    except libraries.UnknownRelease as error:
+        yield note("compiler_not_checked", _SUBJECT, str(error))
     except _cupy_source.NotUnderstood:
         yield note("compiler_not_checked", _SUBJECT, "How this CuPy picks its target is not known.")
 
@@ -62,10 +63,10 @@ class _CuPy:
 
     def _sought(self) -> Iterator[str | None]:
         if self.has_pathfinder:
-            yield from _libraries.as_pathfinder_seeks("nvrtc", self.python)
+            yield from libraries.as_pathfinder_seeks("nvrtc", self.python)
         else:
-            yield from _libraries.under(
-                _libraries.conda_prefix(self.python), "nvrtc", self._sonames()
+            yield from libraries.under(
+                libraries.conda_prefix(self.python), "nvrtc", self._sonames()
             )
             yield from map(system_library, self._sonames())
 
@@ -92,11 +93,11 @@ class _CuPy:
         return f"{cause}. CuPy builds cubins for {target} instead, which this GPU cannot load"
 
     def finding(self) -> Finding:
-        nvrtc = _libraries.first("nvrtc", self._sought())
+        nvrtc = libraries.first("nvrtc", self._sought())
         unseen = (
             None
             if nvrtc
-            else _libraries.first("nvrtc", _libraries.in_wheels(self.python, self._sonames()))
+            else libraries.first("nvrtc", libraries.in_wheels(self.python, self._sonames()))
         )
         library = nvrtc or unseen
         if library is None:
@@ -106,7 +107,7 @@ class _CuPy:
                 )
             return self._fault(f"{self.label} finds no {self._sonames()[0]}.", self._cure(None))
         uses = f"{self.label} {'uses' if nvrtc else 'has'} {library}"
-        if builtins := _libraries.lacks_builtins(library):
+        if builtins := libraries.lacks_builtins(library):
             message = f"{uses}, whose {builtins} is missing. ({library.path})"
             return self._fault(message, _wheels.repair(self.python, library))
         if flaw := self._flaw(library.release):

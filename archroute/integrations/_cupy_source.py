@@ -8,9 +8,9 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from .._host.sources import definition
 from .._model.target import Capability, Target
 from .._model.version import Version
-from ._sources import definition
 
 _COMPARISONS: dict[type[ast.cmpop], Callable[[Any, Any], bool]] = {
     ast.Eq: operator.eq,

@@ -11,17 +11,18 @@ from typing import NamedTuple
 from .._database.database import Database
 from .._database.lookup import Gpu
 from .._database.tables import ecosystem
+from .._host import libraries
 from .._host.assemblers import Assemblers
+from .._host.libraries import Library
+from .._host.loader import system_library
 from .._host.python import Python
-from .._linking.search import system_library
+from .._host.sources import definition
 from .._model.finding import Finding, fault, note, ok
 from .._model.target import Target
 from .._model.version import Version
 from .._remedies import commands
 from .._remedies.distributions import demands, file_text
-from . import _abilities, _libraries, _wheels
-from ._libraries import Library
-from ._sources import definition
+from . import _abilities, _wheels
 
 _SUBJECT = "numba's compilers"
 _SYSTEM_TOOLKIT = "/usr/local/cuda"
@@ -49,8 +50,8 @@ def examine(db: Database, gpu: Gpu, python: Python, assemblers: Assemblers) -> I
         return
     try:
         yield _finding(db, gpu, python, rules)
-    except _libraries.UnknownRelease as error:
-        yield error.finding(_SUBJECT)
+    except libraries.UnknownRelease as error:
+        yield note("compiler_not_checked", _SUBJECT, str(error))
 
 
 def _rules(python: Python) -> _Rules | None:
@@ -78,26 +79,24 @@ def _rules(python: Python) -> _Rules | None:
 
 def _nvvm_places(python: Python, rules: _Rules) -> Iterator[str | None]:
     if rules.has_pathfinder:
-        yield from _libraries.as_pathfinder_seeks("nvvm", python)
+        yield from libraries.as_pathfinder_seeks("nvvm", python)
         return
-    sonames = _libraries.facts("nvvm")["sonames"]
-    if conda := _libraries.conda_prefix(python):
+    sonames = libraries.facts("nvvm")["sonames"]
+    if conda := libraries.conda_prefix(python):
         yield from glob.glob(os.path.join(glob.escape(conda), "lib", "libnvvm.so.*"))
-        yield from _libraries.under(conda, "nvvm", sonames)
+        yield from libraries.under(conda, "nvvm", sonames)
     if rules.reads_wheels:
-        yield from _libraries.in_wheels(python, reversed(sonames))
+        yield from libraries.in_wheels(python, reversed(sonames))
     home = os.environ.get("CUDA_HOME", os.environ.get("CUDA_PATH", _SYSTEM_TOOLKIT))
-    yield from _libraries.under(home, "nvvm", sonames)
+    yield from libraries.under(home, "nvvm", sonames)
     yield system_library(sonames[-1])
 
 
 def _finding(db: Database, gpu: Gpu, python: Python, rules: _Rules) -> Finding:
     def sought(name: str, wanted: bool) -> Library | None:
-        return _libraries.first(
-            name, _libraries.as_pathfinder_seeks(name, python) if wanted else ()
-        )
+        return libraries.first(name, libraries.as_pathfinder_seeks(name, python) if wanted else ())
 
-    nvvm = _libraries.first("nvvm", _nvvm_places(python, rules))
+    nvvm = libraries.first("nvvm", _nvvm_places(python, rules))
     nvrtc, linker = sought("nvrtc", rules.asks_nvrtc), sought("nvjitlink", rules.has_nvjitlink)
     if linker and linker.release < _first_linker():
         linker = None

@@ -8,18 +8,19 @@ from collections.abc import Iterator
 from .._database.database import Database
 from .._database.lookup import Gpu
 from .._database.tables import ecosystem
+from .._host import libraries
 from .._host.assemblers import Assemblers
+from .._host.libraries import Library
+from .._host.loader import variable_folders, wheel_libraries
 from .._host.python import Python
 from .._linking.dynamic import Dynamic, read_dynamic
 from .._linking.process import Preloads, program_rpath, search_order
-from .._linking.search import variable_folders, wheel_libraries
 from .._model.errors import Unreadable
 from .._model.finding import Finding, fault, note, ok
 from .._model.version import Version
 from .._remedies.libraries import what_installs
 from .._remedies.pytorch import torch_to_install
-from . import _abilities, _libraries, _wheels
-from ._libraries import Library
+from . import _abilities, _wheels
 
 _SUBJECT = "PyTorch's NVRTC"
 
@@ -37,8 +38,8 @@ def examine(db: Database, gpu: Gpu, python: Python, assemblers: Assemblers) -> I
             yield from _judge(db, gpu, python, read_dynamic(path))
         except Unreadable as error:
             yield note("compiler_not_checked", _SUBJECT, f"{path} cannot be read: {error}.")
-        except _libraries.UnknownRelease as error:
-            yield error.finding(_SUBJECT)
+        except libraries.UnknownRelease as error:
+            yield note("compiler_not_checked", _SUBJECT, str(error))
     elif os.path.isfile(os.path.join(folder, "lib", "caffe2_nvrtc.dll")):
         yield note("compiler_not_checked", _SUBJECT, "Libraries are followed only on Linux.")
 
@@ -54,7 +55,7 @@ def _judge(db: Database, gpu: Gpu, python: Python, caller: Dynamic) -> Iterator[
     soname = next((name for name in caller.needed if name.startswith("libnvrtc")), None)
     if soname is None:  # a build for ROCm
         return
-    nvrtc = _libraries.first("nvrtc", _places(python, caller, soname))
+    nvrtc = libraries.first("nvrtc", _places(python, caller, soname))
     if nvrtc is None:
         remedy = what_installs(soname, python.pip) or "Reinstall PyTorch."
         message = f"PyTorch finds no {soname}."
@@ -64,7 +65,7 @@ def _judge(db: Database, gpu: Gpu, python: Python, caller: Dynamic) -> Iterator[
     flaw = _abilities.flaw(db, gpu, nvrtc.release, target)
     known = _abilities.targets_of(db, nvrtc.release)
     falls_back = nvrtc.release < Version.of(ecosystem()["torch_nvrtc"]["falls_back_before"])
-    if builtins := _libraries.lacks_builtins(nvrtc):
+    if builtins := libraries.lacks_builtins(nvrtc):
         message = f"{uses}, whose {builtins} is missing. ({nvrtc.path})"
         yield fault(
             "compiler_cannot_build", _SUBJECT, "toolkit", message, _wheels.repair(python, nvrtc)

@@ -8,12 +8,12 @@ from collections.abc import Iterable, Sequence
 
 from .._database.libraries import has_suffix, wheel_name
 from .._database.tables import ecosystem
+from .._host.libraries import Library, conda_prefix, facts
 from .._host.python import Python
 from .._model.text import few
 from .._model.version import Version
 from .._remedies import commands
 from .._remedies.distributions import pinned_by
-from ._libraries import Library, conda_prefix, facts
 
 
 def wheel_of(name: str, major: int) -> str:

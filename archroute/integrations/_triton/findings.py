@@ -9,12 +9,12 @@ from ..._database.database import Database
 from ..._database.lookup import Gpu
 from ..._host.assemblers import Assemblers
 from ..._host.python import Python
+from ..._host.triton import Triton, find_triton
 from ..._model.errors import InvalidInput, NoRoute
 from ..._model.finding import Finding, fault, note, ok
-from . import releases
+from ..._routing import triton as releases
 from .assembler import TritonNeeds
 from .environment import Environment, without_a_shell
-from .installed import Triton, find_triton
 
 _SUBJECT = "Triton's ptxas"
 

@@ -8,14 +8,13 @@ from ..._database.database import Database
 from ..._database.lookup import Gpu
 from ..._database.tables import ecosystem
 from ..._host.python import Python
+from ..._host.triton import Triton
 from ..._model.target import Capability, Target
 from ..._model.version import Version
 from ..._remedies import commands
 from ..._remedies.distributions import demands
 from ..._remedies.pytorch import torch_to_install
-from .._sources import numbers
-from .installed import Triton
-from .releases import aborts, lacks_half_dot, target_for
+from ..._routing.triton import aborts, lacks_half_dot, numbers, target_for
 
 
 def upgrade(db: Database, gpu: Gpu, triton: Triton, python: Python) -> str:

@@ -19,9 +19,3 @@ def definition(text: str, name: str) -> str:
     """A top-level function or class; empty where there is none."""
     found = re.search(rf"(?ms)^(?:def|class) {name}\b.*?(?=^[^\s)]|\Z)", text)
     return found[0] if found else ""
-
-
-def numbers(version: str) -> tuple[int, ...]:
-    """The first three of a package's version, for comparing; empty where it has none."""
-    found = re.match(r"\d{1,9}(\.\d{1,9}){0,2}", version)
-    return (*map(int, found[0].split(".")), 0, 0)[:3] if found else ()

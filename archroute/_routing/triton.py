@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from ..._database.database import Database
-from ..._database.lookup import Gpu
-from ..._database.tables import TritonRelease, ecosystem
-from ..._model.target import PLAIN, SPECIFIC, Capability, Target
-from ..._routing.compatibility import name_under
-from .._sources import numbers
+import re
+
+from .._database.database import Database
+from .._database.lookup import Gpu
+from .._database.tables import TritonRelease, ecosystem
+from .._model.target import PLAIN, SPECIFIC, Capability, Target
+from .compatibility import name_under
 
 
 def target_for(db: Database, gpu: Gpu) -> Target:
@@ -34,3 +35,9 @@ def lacks_half_dot(version: str, gpu: Capability) -> bool:
     release = measured(version)
     first = release["half_dot_from"] if release else None
     return first is not None and gpu < Capability.of(first)
+
+
+def numbers(version: str) -> tuple[int, ...]:
+    """The first three of a package's version, for comparing; empty where it has none."""
+    found = re.match(r"\d{1,9}(\.\d{1,9}){0,2}", version)
+    return (*map(int, found[0].split(".")), 0, 0)[:3] if found else ()

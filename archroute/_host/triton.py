@@ -11,15 +11,16 @@ import shlex
 import shutil
 from typing import NamedTuple
 
-from ..._database.tables import ecosystem
-from ..._host.python import Python
-from ..._host.search import TRITON_COPIES, TRITON_FOLDERS
-from ..._model.target import Capability
-from ..._model.version import Version
-from .._sources import definition, source
+from .._database.tables import ecosystem
+from .._model.target import Capability
+from .._model.version import Version
+from .python import Python
+from .search import TRITON_COPIES, TRITON_FOLDERS
+from .sources import definition, source
 
 VARIABLE, NEWER_VARIABLE = TRITON_COPIES
 _HYPHENATED_VARIABLE = "TRITON_PTXAS-BLACKWELL_PATH"
+VARIABLES = (VARIABLE, NEWER_VARIABLE, _HYPHENATED_VARIABLE)
 _DISTRIBUTIONS = ("pytorch-triton", "triton", "triton-nightly", "triton-windows")
 
 

@@ -10,10 +10,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from .._database.tables import CompilerLibrary, ecosystem
-from .._host.python import Python
-from .._linking.search import system_library, wheel_libraries
-from .._model.finding import Finding, note
 from .._model.version import Version
+from .loader import system_library, wheel_libraries
+from .python import Python
 
 _MOST_MARKS = 16
 
@@ -34,8 +33,8 @@ class Library(NamedTuple):
 class UnknownRelease(Exception):
     """A library was found, and does not say which release it is."""
 
-    def finding(self, subject: str) -> Finding:
-        return note("compiler_not_checked", subject, f"{self} does not show its CUDA release.")
+    def __str__(self) -> str:
+        return f"{self.args[0]} does not show its CUDA release."
 
 
 def facts(name: str) -> CompilerLibrary:
