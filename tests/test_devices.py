@@ -59,6 +59,7 @@ def test_one_gpu_needs_no_cuda_driver(detect, tmp_path):
         "visible": True,
         "cuda_index": 0,
         "memory_bytes": 1 << 34,
+        "hardware": None,
     }
     assert host["routes"] == ["sm_90a", "sm_90a", "no_device", "sm_90a"]
     assert not host["warnings"]

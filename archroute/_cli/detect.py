@@ -11,7 +11,7 @@ from . import output
 
 
 def run(arguments: argparse.Namespace) -> int:
-    host = ask_detect(current_session())
+    host = ask_detect(current_session(), hardware=getattr(arguments, "hardware", False))
     if arguments.json:
         output.print_json(host.to_dict())
         return output.YES
@@ -21,6 +21,10 @@ def run(arguments: argparse.Namespace) -> int:
     if host.devices:
         headings = ["CUDA", "NVML", "Name", "Capability", "Memory", "Pipeline", "Target", "PTX"]
         output.table(headings, map(_row, host.devices))
+        if any(device.hardware for device in host.devices):
+            print()
+            headings = ["CUDA", "Name", "SMs", "L2 cache", "Memory bandwidth"]
+            output.table(headings, map(_hardware_row, host.devices))
     else:
         print("Devices: none")
     print()
@@ -34,10 +38,25 @@ def run(arguments: argparse.Namespace) -> int:
     return output.YES
 
 
+def _cuda_index(device: Device) -> object:
+    return "hidden" if device.visible is False else device.cuda_index
+
+
+def _hardware_row(device: Device) -> list[object]:
+    cache, bandwidth = device.l2_cache_bytes, device.memory_bandwidth
+    return [
+        _cuda_index(device),
+        device.name,
+        device.sm_count,
+        cache and f"{cache / (1 << 20):g} MiB",
+        bandwidth and f"{bandwidth / 1e9:.0f} GB/s",
+    ]
+
+
 def _row(device: Device) -> list[object]:
     route, memory = device.route, device.memory_bytes
     return [
-        "hidden" if device.visible is False else device.cuda_index,
+        _cuda_index(device),
         "-" if device.nvml_index is None else device.nvml_index,
         device.name,
         device.compute_capability,

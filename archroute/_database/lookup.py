@@ -6,7 +6,7 @@ from typing import NamedTuple
 from .._model.errors import InvalidInput
 from .._model.notice import notice
 from .._model.target import FAMILY, Capability, Target
-from .._model.text import either, is_number, items, listing, near_matches, quote, word
+from .._model.text import dotted, either, is_number, items, listing, near_matches, quote, word
 from .._model.version import Version
 from .database import Database, Toolkit
 
@@ -135,9 +135,15 @@ def _cuda_digits(text: str) -> str:
     return text
 
 
+def _cuda_version(digits: str) -> Version | None:
+    if is_number(digits) and len(digits) == 5:  # as CUDA_VERSION and cuDriverGetVersion give it
+        return Version.of_driver_api(int(digits))
+    return Version.read(digits)
+
+
 def toolkit(db: Database, value: object, gpus: Iterable[Capability] = ()) -> Toolkit:
     """A toolkit known only by its version number. `gpus` are those that it is to build for."""
-    text = word(value, "toolkit", "12.8")
+    text = word(dotted(value), "toolkit", "12.8")
     if text == "latest":
         return db.latest
     release = toolkit_release(value)
@@ -200,7 +206,7 @@ def _major_is_finished(db: Database, release: Version) -> bool:
 
 
 def toolkit_release(value: object) -> Version:
-    release = Version.read(_cuda_digits(word(value, "toolkit", "12.8")))
+    release = _cuda_version(_cuda_digits(word(dotted(value), "toolkit", "12.8")))
     if release is None or release.major * 10 >= _SMALLEST_BRANCH:
         raise InvalidInput(
             f"{quote(value)} is not a CUDA toolkit version.",
@@ -215,18 +221,16 @@ def nearest_toolkit(db: Database, release: Version) -> Toolkit:
 
 
 def driver(db: Database, value: object) -> Driver:
-    text = word(value, "driver", "13.0 or 580.95.05")
+    text = word(dotted(value), "driver", "13.0 or 580.95.05")
     if text == "latest":
         return driver_for(db, max(db.releases))
     digits = _cuda_digits(text)
-    if (number := Version.read(digits)) is not None:
+    if (number := _cuda_version(digits)) is not None:
         if "." in digits and (on_jetson := _cuda_of_jetson_driver(db, number)):
             return driver_for(db, on_jetson)
         lead = digits.partition(".")[0]
         if len(lead) == 3 and int(lead) >= _SMALLEST_BRANCH:
             return driver_of_branch(db, int(lead))
-        if is_number(digits) and len(digits) == 5:  # as cuDriverGetVersion gives it
-            return driver_for(db, Version.of_driver_api(int(digits)))
         if number.major * 10 < _SMALLEST_BRANCH:
             return driver_for(db, number)
     raise InvalidInput(
@@ -264,7 +268,8 @@ def _too_old(db: Database, what: str) -> InvalidInput:
 
 
 def ptx_version(value: object) -> Version:
-    text = word(value, "PTX version", "8.7").removeprefix("+").removeprefix("ptx").strip(" -_")
+    text = word(dotted(value), "PTX version", "8.7")
+    text = text.removeprefix("+").removeprefix("ptx").strip(" -_")
     version = Version.read(".".join(text) if len(text) == 2 else text)  # LLVM writes 8.7 as 87
     if version is None or text.count(".") > 1:
         raise InvalidInput(f"{quote(value)} is not a PTX version.", "Give one such as 8.7.")

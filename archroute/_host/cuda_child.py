@@ -8,6 +8,13 @@ import os
 import uuid
 
 _CAPABILITY_ATTRIBUTES = (75, 76)  # CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR and _MINOR
+_HARDWARE_ATTRIBUTES = {  # of CUdevice_attribute
+    "sm_count": 16,
+    "integrated": 18,
+    "memory_khz": 36,
+    "bus_bits": 37,
+    "l2_cache_bytes": 38,
+}
 
 
 def _call(cuda: ctypes.CDLL, name: str, *arguments: object) -> bool:
@@ -37,6 +44,10 @@ def _device(cuda: ctypes.CDLL, ordinal: int) -> dict[str, object]:
         "capability": [
             _integer(cuda, "cuDeviceGetAttribute", key, device) for key in _CAPABILITY_ATTRIBUTES
         ],
+        **{
+            name: _integer(cuda, "cuDeviceGetAttribute", key, device)
+            for name, key in _HARDWARE_ATTRIBUTES.items()
+        },
     }
 
 

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from .._database.libraries import why_cuda_cannot_start
 from .._model.target import Capability
 from .._model.version import Version
-from .facts import NO_DRIVER, Card, Inventory, Unavailable
+from .facts import NO_DRIVER, Card, Figures, Inventory, Unavailable
 
 _TIMEOUT_SECONDS = 20
 _CHILD = os.path.join(os.path.dirname(__file__), "cuda_child.py")
@@ -90,4 +90,14 @@ def _card(index: int, device: dict[str, Any]) -> Card:
         visible=True,
         cuda_index=index,
         mig_uuid=f"MIG-{uuids[1]}" if len(uuids) > 1 else None,
+        figures=Figures(
+            device["sm_count"] or None, device["l2_cache_bytes"] or None, _bandwidth(device)
+        ),
     )
+
+
+def _bandwidth(device: dict[str, Any]) -> int | None:
+    """Two transfers a clock. Integrated GPUs report no clock, or one that this does not fit."""
+    if device["integrated"] or not (device["memory_khz"] and device["bus_bits"]):
+        return None
+    return int(2 * device["memory_khz"] * 1000 * device["bus_bits"] // 8)

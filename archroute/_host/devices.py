@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import os
 import threading
+from collections.abc import Sequence
 
 from .._database import lookup
 from .._database.database import Database
 from .._model.errors import InvalidInput, NoDevice
 from .._model.text import is_number, listing, quote
 from . import inventory, visibility
-from .facts import Card, Inventory
+from .facts import Card, Figures, Inventory, Unavailable
 
 BY_NAME = "To route without a GPU, name one: `archroute route GB10`, or archroute.route('GB10')."
 
@@ -19,14 +20,38 @@ class Devices:
     def __init__(self, db: Database) -> None:
         self._db = db
         self._inventory: Inventory | None = None
-        self._locks: dict[int, threading.Lock] = {}
+        self._with_figures: Sequence[Card] | None = None
+        self.figures_error: Unavailable | None = None
+        self._locks: dict[tuple[int, str], threading.Lock] = {}
+
+    def _lock(self, job: str) -> threading.Lock:
+        # Each process has its own: a fork would otherwise inherit it held by a thread that is gone.
+        return self._locks.setdefault((os.getpid(), job), threading.Lock())
 
     def inventory(self) -> Inventory:
-        # One lock a process: a fork would otherwise inherit it held by a thread that is gone.
-        with self._locks.setdefault(os.getpid(), threading.Lock()):
+        with self._lock("inventory"):
             if self._inventory is None:
                 self._inventory = inventory.take()
             return self._inventory
+
+    def figures(self, uuid: str | None, mig_uuid: str | None) -> Figures:
+        """One child process answers for all GPUs, once. A hidden or foreign GPU starts none."""
+
+        def among(cards: Sequence[Card]) -> Card | None:
+            shown = (card for card in cards if uuid and card.visible is not False)
+            return next((c for c in shown if (c.uuid, c.mig_uuid) == (uuid, mig_uuid)), None)
+
+        cards = self.inventory().cards
+        if among(cards) is None:
+            return Figures()
+        with self._lock("figures"):
+            if self._with_figures is None:
+                try:
+                    self._with_figures = inventory.with_figures(cards)
+                except Unavailable as error:
+                    self.figures_error, self._with_figures = error.with_traceback(None), ()
+            card = among(self._with_figures)
+        return (card and card.figures) or Figures()
 
     def driver(self) -> lookup.Driver | None:
         cuda = self.inventory().cuda_version
@@ -76,4 +101,6 @@ class Devices:
 def _answers_to(card: Card, prefix: str) -> bool:
     names = [card.uuid, card.mig_uuid]
     names += [name for i in card.mig_instances or () for name in (i.uuid, i.legacy_id)]
+    # CUDA gives an instance's UUID with no prefix, so it may come with a GPU's.
+    names += [card.mig_uuid and card.mig_uuid.replace("MIG-", "GPU-")]
     return any(name and name.lower().startswith(prefix) for name in names)

@@ -17,6 +17,14 @@ class MigInstance(NamedTuple):
     memory_bytes: int | None
 
 
+class Figures(NamedTuple):
+    """What only the CUDA driver tells. Under MIG they are the instance's."""
+
+    sm_count: int | None = None
+    l2_cache_bytes: int | None = None
+    memory_bandwidth: int | None = None
+
+
 class Card(NamedTuple):
     """One GPU. Whatever could not be read is None."""
 
@@ -32,6 +40,7 @@ class Card(NamedTuple):
     visible: bool | None = None
     cuda_index: int | None = None
     mig_uuid: str | None = None
+    figures: Figures | None = None  # where the CUDA driver was asked, and saw it
 
     @property
     def offers_nothing(self) -> bool:

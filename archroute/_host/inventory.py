@@ -37,6 +37,15 @@ def take() -> Inventory:
     return found._replace(notices=(*found.notices, *notices))
 
 
+def with_figures(cards: Sequence[Card]) -> Sequence[Card]:
+    """The cards as the CUDA driver sees them. It is asked unless `take` already had to."""
+    from . import cuda_driver
+
+    if any(card.figures for card in cards):
+        return cards
+    return _combine(cards, cuda_driver.read().cards)
+
+
 def _settled(card: Card) -> bool:
     return card.visible is False or (card.cuda_index is not None and card.capability is not None)
 
@@ -117,6 +126,7 @@ def _combine(cards: Sequence[Card], seen: Sequence[Card]) -> list[Card]:
             cuda_index=device.cuda_index,
             mig_uuid=instance.uuid if instance else device.mig_uuid,
             memory_bytes=device.memory_bytes if card.mig_enabled else card.memory_bytes,
+            figures=device.figures,
         )
         if card.visible:  # a second MIG instance of the same card
             combined.append(placed)

@@ -48,15 +48,35 @@ def typed_path(name: str) -> str:
 
 def word(value: object, what: str, example: str) -> str:
     """A typed name or number as tidy, lower-case text."""
-    if isinstance(value, bool) or not isinstance(value, str | int | float):
+    text = value if isinstance(value, str) else _number_text(value)
+    if text is None:
         raise InvalidInput(f"{quote(value)} is not a {what}.", f"Give text such as {example}.")
-    text = value if isinstance(value, str) else quote(value)
     if len(text) > MAX_WORD_LENGTH:
         raise InvalidInput(
             f"The {what} is longer than {MAX_WORD_LENGTH} characters.",
             f"Give a value such as {example}.",
         )
     return tidy(text).lower()
+
+
+def _number_text(value: object) -> str | None:
+    if type(value) in (int, float):
+        return quote(value)
+    from numbers import Integral, Real  # NumPy registers its scalars there
+
+    if isinstance(value, bool) or not isinstance(value, Real):
+        return None
+    return quote(int(value)) if isinstance(value, Integral) else str(value)
+
+
+def dotted(value: object) -> object:
+    """Text for a version that is held as `(12, 8)` or as `packaging` holds it; else the value."""
+    parts = value if isinstance(value, str) else getattr(value, "release", value)
+    if isinstance(parts, tuple | list) and 0 < len(parts) <= 4:
+        numbers = [_number_text(part) or "" for part in parts]
+        if all(map(is_number, numbers)):
+            return ".".join(numbers)
+    return value
 
 
 def choice(value: object, what: str, options: Collection[Label]) -> Label:

@@ -9,15 +9,16 @@ from .._host import this_machine
 from .._host.assemblers import PIN_VARIABLE, Assembler, Listing
 from .._host.devices import BY_NAME
 from .._host.facts import Card
-from .._model.errors import ArchrouteError
+from .._model.errors import ArchrouteError, InvalidInput, NoDevice
 from .._model.notice import Notice, WithNotices, notice
 from .._model.record import Record
 from .._model.text import listing
 from .._routing.choice import builds_for
 from .._routing.route import Route
-from .device import Device
+from .device import Device, Hardware
+from .held import Reported, plain_gpu
 from .route import route_with
-from .session import Selection, Session
+from .session import GpuName, Selection, Session, current_session
 
 
 class InstalledDriver(Record):
@@ -73,8 +74,35 @@ class Host(WithNotices):
 
     _not_compared = ("notices", "cpu")  # so that a host stored without them equals a fresh one
 
+    def device(self, gpu: GpuName | None = None) -> Device:
+        """The one of `devices` that a tensor, a framework's device, `cuda:N` or a UUID stands for.
 
-def ask_detect(session: Session) -> Host:
+        Raises:
+            InvalidInput: It names a kind of GPU, such as "H100", and not a device.
+            NoDevice: It is not among them, or which of them it is cannot be learned.
+        """
+        card = _card(current_session(), plain_gpu(gpu))
+        for device in self.devices:
+            if (device.uuid, device.mig_uuid) == (card.uuid, card.mig_uuid):
+                return device
+        raise NoDevice("That GPU is not one of this host's.", "Call archroute.detect() again.")
+
+
+def _card(session: Session, gpu: object) -> Card | Device:
+    """Routing may take any GPU of the right capability. Their sizes differ, so this may not."""
+    if isinstance(gpu, Device):
+        return gpu
+    if isinstance(gpu, Reported) and gpu.place and session.is_local(gpu):
+        gpu = gpu.place
+    if (name := session.local_name(gpu)) is None:
+        raise InvalidInput("That names no local device.", "Give a tensor, cuda:N or a UUID.")
+    card = session.devices.card(name)
+    if name.startswith("cuda") and card.cuda_index is None:
+        raise NoDevice(f"Which GPU is {name} cannot be learned.", "Name it by its UUID.")
+    return card
+
+
+def ask_detect(session: Session, *, hardware: bool = False) -> Host:
     inventory, assemblers = session.devices.inventory(), session.assemblers.listing()
     notices = [*map(_with_the_way_out, inventory.notices), *assemblers.broken]
     if error := assemblers.pin_error:
@@ -86,7 +114,10 @@ def ask_detect(session: Session) -> Host:
         except ArchrouteError as refusal:
             route = None
             notices.append(_no_route(card, refusal))
-        devices.append(_device(session, card, route))
+        devices.append(_device(session, card, route, hardware))
+    if hardware and (failure := session.devices.figures_error):
+        message = f"The GPUs' hardware is unknown: the CUDA driver cannot be asked ({failure})."
+        notices.append(notice("driver_unreadable", message, failure.remedy, cuda_error=failure))
     cuda = str(inventory.cuda_version) if inventory.cuda_version else None
     driver = InstalledDriver(version=inventory.driver_version, cuda_version=cuda)
     return Host(
@@ -110,7 +141,8 @@ def _no_route(card: Card, refusal: ArchrouteError) -> Notice:
     return notice("no_local_route", message, refusal.remedy, name=card.name)
 
 
-def _device(session: Session, card: Card, route: Route | None) -> Device:
+def _device(session: Session, card: Card, route: Route | None, hardware: bool = False) -> Device:
+    figures = session.devices.figures(card.uuid, card.mig_uuid) if hardware else None
     capability = str(session.db.present_name(card.capability)) if card.capability else None
     return Device(
         name=card.name,
@@ -122,6 +154,7 @@ def _device(session: Session, card: Card, route: Route | None) -> Device:
         cuda_index=card.cuda_index,
         memory_bytes=card.memory_bytes,
         route=route,
+        hardware=Hardware(**figures._asdict()) if figures else None,
     )
 
 

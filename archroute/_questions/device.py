@@ -2,12 +2,34 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 from .._model.record import Record
 from .._routing.route import Route
+
+if TYPE_CHECKING:
+    from .._host.facts import Figures
+
+
+class Hardware(Record):
+    """What the CUDA driver says of a visible GPU, or under MIG of the instance in use.
+
+    Attributes:
+        sm_count: Its multiprocessors; null where that is not reported.
+        l2_cache_bytes: The size of its L2 cache; null where that is not reported.
+        memory_bandwidth: Peak bytes a second; null where not reported, and on integrated GPUs.
+    """
+
+    sm_count: int | None
+    l2_cache_bytes: int | None
+    memory_bandwidth: int | None
 
 
 class Device(Record):
     """One local GPU. It may be given wherever a GPU is asked for.
+
+    The first use of `sm_count`, `l2_cache_bytes` or `memory_bandwidth` asks the CUDA driver in a
+    child process, unless `hardware` has them. They are None for a hidden GPU or another machine's.
 
     Attributes:
         name: The product's name; null where the query failed.
@@ -19,6 +41,7 @@ class Device(Record):
         cuda_index: The N of `cuda:N`; null where it is hidden, or the order cannot be learned.
         memory_bytes: Its memory; null where that is not reported, as on GB10 and Jetson.
         route: Its route; null where the host has ptxas, and none builds for this GPU.
+        hardware: Its SM count, L2 size and bandwidth; null unless `hardware` was asked for.
     """
 
     name: str | None
@@ -30,3 +53,26 @@ class Device(Record):
     cuda_index: int | None
     memory_bytes: int | None
     route: Route | None
+    hardware: Hardware | None = None
+
+    _not_compared = ("hardware",)  # it is the same GPU, whether or not they were asked for
+
+    @property
+    def sm_count(self) -> int | None:
+        """Its multiprocessors."""
+        return self._figures().sm_count
+
+    @property
+    def l2_cache_bytes(self) -> int | None:
+        """The size of its L2 cache."""
+        return self._figures().l2_cache_bytes
+
+    @property
+    def memory_bandwidth(self) -> int | None:
+        """Peak bytes a second, from the memory's clock and bus. None on integrated GPUs."""
+        return self._figures().memory_bandwidth
+
+    def _figures(self) -> Hardware | Figures:
+        from .session import current_session
+
+        return self.hardware or current_session().devices.figures(self.uuid, self.mig_uuid)

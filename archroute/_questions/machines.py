@@ -14,9 +14,11 @@ from .._host import this_machine
 from .._host.facts import Card
 from .._model.errors import InvalidInput, NoDevice
 from .._model.notice import Notice, notice
-from .._model.text import MAX_LIST_LENGTH, quote, tidy
+from .._model.text import MAX_LIST_LENGTH, dotted, quote, tidy
+from .._routing.route import Route
 from .device import Device
 from .fleet_file import Entry, read_fleet
+from .held import Reported, is_array, plain_gpu
 from .session import PathName, Session, VersionName
 
 DEFAULT_GPU = "cuda:0"
@@ -43,13 +45,13 @@ class Machine(NamedTuple):
 
 def typed_names(texts: Sequence[str]) -> list[str]:
     """Commas part GPUs, except in a capability such as `(9, 0)`."""
-    dotted = [re.sub(_PAIR, lambda m: f"{m[1]}.{m[2]}" if m[1] else m[0], text) for text in texts]
-    return [str(name) for name in listed_names(dotted)]
+    paired = [re.sub(_PAIR, lambda m: f"{m[1]}.{m[2]}" if m[1] else m[0], text) for text in texts]
+    return [str(name) for name in listed_names(paired)]
 
 
 def listed_names(values: object) -> list[object]:
     """A list argument of GPUs. A text may hold several, or all that `nvidia-smi -L` prints."""
-    if isinstance(values, str | bytes) or not isinstance(values, Iterable):
+    if not isinstance(values, Iterable) or _is_one_gpu(values):
         values = [] if values is None else [values]
     names: list[object] = []
     for value in values:
@@ -62,6 +64,13 @@ def listed_names(values: object) -> list[object]:
                 f"There are more than {MAX_LIST_LENGTH} GPUs.", "Name each one once."
             )
     return names
+
+
+def _is_one_gpu(value: object) -> bool:
+    """`(12, 1)` is one GPU, where `(90, 100)` is two."""
+    if isinstance(value, tuple) and re.fullmatch(r"\d+\.\d", str(dotted(value))):
+        return True
+    return isinstance(value, str | bytes) or is_array(value) or getattr(value, "ndim", 1) == 0
 
 
 def machines(
@@ -78,7 +87,8 @@ def machines(
         names = [None]
     if driver is not None:
         lookup.driver(session.db, driver)
-    asked = [_split(name) for name in names]
+        driver = str(dotted(driver))
+    asked = [_split(plain_gpu(name)) for name in names]
     found = [_named(session, name, own or driver) for name, own in asked]
     own_drivers = [own for _, own in asked]
     if fleet is not None:
@@ -112,9 +122,15 @@ def _named(session: Session, value: object, driver: VersionName | None) -> Machi
         raise NoDevice(error.message, remedy) from None
     driver_name = None if driver is None else tidy(str(driver))
     if not session.is_local(value):
-        name = str(gpu.capability) if isinstance(value, tuple | list) else tidy(str(value))
+        name = str(gpu.capability) if isinstance(value, tuple | list | Route) else tidy(str(value))
+        if isinstance(value, Route):
+            driver_name = driver_name or value.driver
+        elif isinstance(value, Reported):
+            name = value.name or name
         return Machine(_with_cpu(session.db, gpu), name, driver_name)
-    if isinstance(value, Device):
+    if isinstance(value, Reported):
+        name, card = value.name or str(gpu.capability), session.card_like(value)
+    elif isinstance(value, Device):
         name = value.name or str(gpu.capability)
         cards = (each for each in session.devices.inventory().cards if each.uuid == value.uuid)
         card = next(cards, None)

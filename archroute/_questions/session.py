@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, Protocol, SupportsFloat
 
 from .._database import lookup
 from .._database.database import Database, Toolkit, current_database
@@ -11,18 +11,25 @@ from .._database.lookup import Gpu
 from .._model.errors import InvalidInput
 from .._model.notice import notice
 from .._model.target import Capability
-from .._model.text import quote, word
+from .._model.text import dotted, quote, word
 from .._model.version import Version
 from .._routing.route import Route
 from .device import Device
-from .held import plain_gpu
+from .held import Reported, plain_gpu
 
 if TYPE_CHECKING:
     from .._host.assemblers import Assembler, Assemblers
     from .._host.devices import Devices
+    from .._host.facts import Card
 
-GpuName = str | int | float | Sequence[int] | Device
-VersionName = str | int | float
+    class Held(Protocol):
+        """A framework's tensor, array, device or target. Their types share nothing."""
+
+else:
+    Held = object
+
+GpuName = str | int | float | Sequence[int] | Device | Route | Held
+VersionName = str | int | float | Sequence[int] | SupportsFloat
 PathName = str | os.PathLike[str]
 
 _LOCAL_NAMES = ("cuda", "gpu-", "mig-")
@@ -64,9 +71,17 @@ class Session:
     def gpu(self, value: object, driver: VersionName | None = None) -> Gpu:
         """With the driver that is given, else with the local one for a local device."""
         given = None if driver is None else lookup.driver(self.db, driver)
+        value = plain_gpu(value)
+        if isinstance(value, Route):
+            return self._gpu_of_route(value, given)
+        if isinstance(value, Reported):
+            named = lookup.gpu(self.db, value.capability)
+            gpu = lookup.real_gpu(self.db, named.capability, value.name)
+            is_here = given is None and self.card_like(value)
+            return gpu._replace(driver=self.devices.driver() if is_here else given)
         if isinstance(value, Device):
             capability, product = value.compute_capability, value.name
-        elif name := self._local_name(value):
+        elif name := self.local_name(value):
             card = self.devices.card(name)
             capability, product = str(card.capability), card.name
         else:
@@ -76,11 +91,27 @@ class Session:
         gpu = lookup.real_gpu(self.db, Capability.of(capability), product)
         return gpu._replace(driver=given or self.devices.driver())
 
-    def is_local(self, value: object) -> bool:
-        return isinstance(value, Device) or self._local_name(value) is not None
+    def _gpu_of_route(self, route: Route, driver: lookup.Driver | None) -> Gpu:
+        if driver is None and route.driver:
+            driver = lookup.driver(self.db, route.driver)
+        tensor_cores = all(each.code != "no_tensor_cores" for each in route.notices)
+        return Gpu(Capability.of(route.compute_capability), tensor_cores, driver)
 
-    def _local_name(self, value: object) -> str | None:
+    def card_like(self, device: Reported) -> "Card | None":
+        """A local GPU of that kind. The object has the say, so the order of GPUs cannot mislead."""
+        present = self.db.present_name
+        wanted = lookup.gpu(self.db, device.capability).capability
+        cards = self.devices.inventory().cards
+        alike = [card for card in cards if card.capability and present(card.capability) == wanted]
+        return min(alike, key=lambda c: (c.name != device.name, not c.visible), default=None)
+
+    def is_local(self, value: object) -> bool:
         value = plain_gpu(value)
+        if isinstance(value, Reported):
+            return self.card_like(value) is not None
+        return isinstance(value, Device) or self.local_name(value) is not None
+
+    def local_name(self, value: object) -> str | None:
         if value is not None and not isinstance(value, str):
             return None
         if value and "\n" in value.strip():  # a tool's listing, which may be longer than a name
@@ -121,7 +152,7 @@ class Session:
         return Selection(self._assumed(suits), assumed=True)
 
     def _release(self, toolkit: VersionName) -> Version:
-        latest = word(toolkit, "toolkit", "12.8") == "latest"
+        latest = word(dotted(toolkit), "toolkit", "12.8") == "latest"
         return self.db.latest.release if latest else lookup.toolkit_release(toolkit)
 
     def _why(self, chosen: "Assembler") -> str:

@@ -67,14 +67,26 @@ int cuInit(unsigned flags) {
     if (!strcmp(value, "hang")) sleep(600);
     return 0;
 }
+int cuIpcOpenMemHandle(void) { return 801; } /* Numba starts only if it is there */
 int cuDriverGetVersion(int *out) { GET("CU", SYSTEM, "cuda"); *out = atoi(value); return 0; }
 int cuDeviceGetCount(int *out) { GET("CU", SYSTEM, "count"); *out = atoi(value); return 0; }
 int cuDeviceGet(int *out, int ordinal) { *out = ordinal; return 0; }
 int cuDeviceGetName(char *out, int size, int device) { GET("CU", device, "name"); strcpy(out, value); return 0; }
 int cuDeviceTotalMem_v2(size_t *out, int device) { GET("CU", device, "memory"); *out = atoll(value); return 0; }
+static const char *attribute_key(int attribute) {
+    switch (attribute) { /* the numbers of cuda.h */
+    case 16: return "sms";
+    case 18: return "integrated";
+    case 36: return "khz";
+    case 37: return "bits";
+    case 38: return "l2";
+    case 75: case 76: return "cc";
+    default: return "unknown";
+    }
+}
 int cuDeviceGetAttribute(int *out, int attribute, int device) {
-    GET("CU", device, "cc");
-    *out = atoi(attribute == 75 ? value : strchr(value, '.') + 1);
+    GET("CU", device, attribute_key(attribute));
+    *out = atoi(attribute == 76 ? strchr(value, '.') + 1 : value);
     return 0;
 }
 int cuDeviceGetUuid_v2(unsigned char *out, int device) {
