@@ -1,0 +1,33 @@
+"""Filling in the templates of the header and the CMake module."""
+
+from __future__ import annotations
+
+import re
+import textwrap
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+_PLACE = re.compile(r"@([a-z_]+)@")
+_WIDTH = 100
+
+
+def fill(template: str, parts: Mapping[str, object]) -> str:
+    """The template, with each `@name@` replaced. A list gives a line for each item."""
+
+    def part(place: re.Match[str]) -> str:
+        value = parts[place[1]]
+        return "\n".join(value) if isinstance(value, list) else str(value)
+
+    text = (Path(__file__).with_name("templates") / template).read_text(encoding="ascii")
+    return _PLACE.sub(part, text)
+
+
+def wrapped(words: Iterable[str], first: str = "  ", rest: str = "  ") -> str:
+    return textwrap.fill(
+        " ".join(words),
+        _WIDTH,
+        initial_indent=first,
+        subsequent_indent=rest,
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
