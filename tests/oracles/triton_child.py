@@ -91,7 +91,10 @@ def compile_fully(case):
 
 
 def attempt(case):
-    """Compile in a fork, with the case's `variables`, since a failure may be an abort."""
+    """Compile in a fork, with the case's `variables`, since a failure may be an abort.
+
+    What it `said` ends in the PTX, or in the error.
+    """
     for module in ("triton.compiler.compiler", "triton.runtime.cache"):
         # It hashes all of Triton, so it is done once, before the forks.
         getattr(sys.modules[module], "triton_key", str)()
@@ -101,7 +104,7 @@ def attempt(case):
             os.dup2(said.fileno(), 2)
             os.environ.update(case.get("variables", {}), TRITON_CACHE_DIR=folder, TMPDIR=folder)
             try:
-                compile_fully(case)
+                print(compile_fully(case)["ptx"], flush=True)
             except BaseException:
                 traceback.print_exc()
                 os._exit(1)
