@@ -15,6 +15,7 @@ class KernelPlan(WithNotices):
         ptx: The targets to embed as PTX.
         covers: The target that each GPU loads, by compute capability.
         skipped: The other capabilities, each with why it does not get the kernel.
+        caveats: A note for each covered GPU on which one of its needs is emulated or slow.
         formats: The list in each format, or null. All are null where there is nothing to build.
         warnings: Each of the notices as a sentence.
         notices: What this list gives up, and why a format is null.
@@ -25,6 +26,7 @@ class KernelPlan(WithNotices):
     ptx: tuple[str, ...]
     covers: FrozenMap[str]
     skipped: FrozenMap[str]
+    caveats: FrozenMap[str]
     formats: FrozenMap[str | None]
     warnings: tuple[str, ...] = ()
     notices: tuple[Notice, ...] = ()

@@ -1,116 +1,94 @@
-"""The fewest targets that keep each GPU's pipeline and required features."""
+"""The fewest targets that keep each GPU's pipeline, or all its features."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import combinations
 
-from .._database.database import Database, Toolkit
-from .._model.errors import NoRoute
-from .._model.labels import Output
+from .._database.database import Database
+from .._database.lookup import Gpu
 from .._model.notice import Notice, notice
-from .._model.record import FrozenMap
-from .._model.target import PLAIN, Capability, Target
+from .._model.target import PLAIN, Capability, Target, in_order
 from .._model.text import listing
 from .._routing import features
-from .._routing.choice import Question, candidates
-from .._routing.compatibility import preference, ptx_runs, runs
+from .._routing.choice import Choice, Question, candidates
+from .._routing.compatibility import preference, ptx_runs
+from .._routing.picking import picked
+from .._routing.refusal import refuse
 from .._routing.router import find_route
-from .build_list import BuildList
+from .build_list import BuildList, build_errors
+from .goal import Covers, Goal
 
-Covers = dict[Capability, Target]  # the target that serves each GPU
+
+def own_notices(goal: Goal, gpus: Iterable[Gpu]) -> Iterator[Notice]:
+    """Those of each GPU's own route, as a plan repeats them."""
+    for gpu in gpus:
+        question = Question(gpu.capability, goal.toolkit, require=goal.require)
+        for own in find_route(goal.db, question, tensor_cores=gpu.tensor_cores).notices:
+            if own not in goal.toolkit.notices:
+                message = f"On its own, GPU {gpu.capability} would get this: {own.message}"
+                yield notice(own.code, message, own.remedy, **{**own.data, "gpu": gpu.capability})
 
 
-def fewest_targets(
-    db: Database, gpus: Sequence[Capability], toolkit: Toolkit, require: tuple[str, ...]
-) -> tuple[BuildList, Covers]:
+def fewest_targets(goal: Goal, gpus: Sequence[Capability]) -> BuildList:
+    """Raises `NoRoute` where one of the GPUs has none."""
     built, options = BuildList(), {}
     for gpu in gpus:
-        question = Question(gpu, toolkit, require=require)
-        route = find_route(db, question)
-        built.notices += [_about(gpu, n) for n in route.notices if n not in toolkit.notices]
-        if route.output == "ptx":
-            built.ptx.append(Target.of(route.target))
-            continue
-        options[gpu] = [
-            choice.target
-            for choice in candidates(db, question)
-            if features.pipeline(db, choice.features) == route.pipeline
-            and all(name in choice.features for name in require)
-        ]
-    covers = {gpu: built.ptx[0] for gpu in gpus if gpu not in options}
+        question, own = goal.question(gpu), goal.own_choice(gpu)
+        if own is None:
+            raise refuse(goal.db, question, ())
+        if question.output == "cubin":
+            choices = candidates(goal.db, question)
+            options[gpu] = [each.target for each in choices if _suffices(goal, each, own)]
+        elif own.target not in built.ptx:
+            built.ptx.append(own.target)
     # A cubin never runs outside its major version, so each is a small problem of its own.
-    for major in {gpu.major for gpu in options}:
-        covers |= _cover({gpu: able for gpu, able in options.items() if gpu.major == major})
-    built.cubins = list(dict.fromkeys(covers[gpu] for gpu in options))
-    return built, covers
+    for major in sorted({gpu.major for gpu in options}):
+        covers = _cover(goal.db, {gpu: able for gpu, able in options.items() if gpu.major == major})
+        built.cubins += in_order(covers.values())
+    return built
 
 
-def _about(gpu: Capability, own: Notice) -> Notice:
-    """A notice of one GPU's own route, as a plan repeats it."""
-    return Notice(
-        code=own.code,
-        message=f"On its own, GPU {gpu} would get this: {own.message}",
-        remedy=own.remedy,
-        data=FrozenMap({**own.data, "gpu": str(gpu)}),
-    )
+def _suffices(goal: Goal, choice: Choice, own: Choice) -> bool:
+    if goal.keep == "features":
+        return own.features.keys() <= choice.features.keys()
+    pipelines = {features.pipeline(goal.db, each.features) for each in (choice, own)}
+    return len(pipelines) == 1 and all(name in choice.features for name in goal.require)
 
 
-def _cover(options: Mapping[Capability, list[Target]]) -> Covers:
+def _cover(db: Database, options: Mapping[Capability, list[Target]]) -> Covers:
     """Each GPU's options are in order, the most capable first."""
     pool = sorted({target for able in options.values() for target in able})
     for size in range(1, len(options) + 1):
-        covers = [
-            {gpu: next(t for t in able if t in chosen) for gpu, able in options.items()}
-            for chosen in map(set, combinations(pool, size))
-            if all(chosen.intersection(able) for able in options.values())
-        ]
-        if covers:
+        tried = (_loaded(db, options, list(chosen)) for chosen in combinations(pool, size))
+        if covers := [each for each in tried if each]:
             return min(covers, key=lambda c: sum(options[gpu].index(t) for gpu, t in c.items()))
     raise AssertionError("each GPU's own route covers it")
 
 
-def listed_targets(
-    db: Database,
-    built: BuildList,
-    gpus: Sequence[Capability],
-    toolkit: Toolkit,
-    require: tuple[str, ...],
-) -> Covers:
-    """Which target of a given list serves each GPU."""
-
-    def serving(gpu: Capability, kind: Output, targets: list[Target]) -> list[Target]:
-        return [
-            target
-            for target in targets
-            if runs(db, kind, target, gpu)
-            and set(require) <= set(features.lowest_ptx(db, target, toolkit))
-        ]
-
+def _loaded(
+    db: Database, options: Mapping[Capability, list[Target]], cubins: list[Target]
+) -> Covers | None:
+    """None unless these build together, and what each GPU picks of them is among its options."""
     covers = {}
-    for gpu in gpus:
-        if able := serving(gpu, "cubin", built.cubins) or serving(gpu, "ptx", built.ptx):
-            covers[gpu] = max(able, key=lambda target: preference(db, target))
-    if missed := [gpu for gpu in gpus if gpu not in covers]:
-        needs = f" with {listing(require)}" if require else ""
-        message = f"The list has no target{needs} for GPU {listing(missed)}."
-        if not covers:
-            raise NoRoute(message, "Leave the list out, and `plan` makes one that covers them.")
-        built.notices.append(notice("gpu_not_covered", message, gpus=missed, require=require))
-    return covers
+    for gpu, able in options.items():
+        target = picked(db, gpu, cubins)
+        if target is None or target not in able:
+            return None
+        covers[gpu] = target
+    return None if any(build_errors(BuildList(cubins), None)) else covers
 
 
-def add_forward_ptx(
-    db: Database, built: BuildList, toolkit: Toolkit, require: tuple[str, ...]
-) -> None:
+def forward_target(goal: Goal, built: BuildList) -> Target:
     """Plain PTX of the newest target, which is all that a future GPU can compile."""
-    newest = max(db.present_name(target.capability) for target in (*built.cubins, *built.ptx))
-    plain = [t for t in toolkit.targets if t.suffix == PLAIN and ptx_runs(db, t, newest)]
-    target = max(plain, key=lambda t: preference(db, t), default=Target(newest))
-    built.ptx.append(target)
-    offered = features.lowest_ptx(db, target, toolkit)
-    if lacking := [name for name in require if name not in offered]:
-        message = f"The {target} PTX for future GPUs lacks {listing(lacking)}."
-        built.notices.append(
-            notice("forward_ptx_lacks_features", message, target=target, features=lacking)
-        )
+    db = goal.db
+    newest = max(db.present_name(target.capability) for target in built.targets)
+    plain = [t for t in goal.toolkit.targets if t.suffix == PLAIN and ptx_runs(db, t, newest)]
+    return max(plain, key=lambda t: preference(db, t), default=Target(newest))
+
+
+def forward_ptx_notices(goal: Goal, ptx: Iterable[Target]) -> Iterator[Notice]:
+    for target in ptx:
+        if target.suffix == PLAIN and (lacking := goal.lacking(target)):
+            message = f"The {target} PTX for future GPUs lacks {listing(lacking)}."
+            yield notice("forward_ptx_lacks_features", message, target=target, features=lacking)

@@ -3,12 +3,21 @@
 from __future__ import annotations
 
 import argparse
+from collections.abc import Iterator, Sequence
 
+from .._arch_lists.kernel_needs import typed_kernels
+from .._arch_lists.kernel_plans import with_kernel_names
+from .._arch_lists.plan import KernelPlan, Plan
 from .._arch_lists.reading import named_format
 from .._model.errors import NoRoute
+from .._model.notice import Notice
+from .._model.text import few
 from .._questions.plan import ask_plan
 from .._questions.session import current_session
 from . import output
+
+_ABOUT_ONE_FORMAT = ("format_differs", "format_unavailable", "tool_version_matters")
+_ABOUT_TARGETS = ("features_lost", "family_macros")
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -21,30 +30,89 @@ def run(arguments: argparse.Namespace) -> int:
         forward=arguments.forward,
         arch_list=arguments.arch_list,
         format=arguments.list_format,
+        keep=arguments.keep,
+        kernels=typed_kernels(arguments.kernel),
+        cmake=arguments.cmake,
         fleet=arguments.fleet,
     )
     if arguments.json:
         output.print_json(found.to_dict())
-        return output.YES
-    if wanted is None:
-        output.fields(
-            [
-                ("toolkit", found.toolkit),
-                ("cubins", " ".join(found.targets) or "none"),
-                ("PTX", " ".join(found.ptx) or "none"),
-                *((f"GPU {gpu}", target) for gpu, target in found.covers.items()),
-            ]
-        )
-        print()
-        output.fields((name, text or "(cannot express it)") for name, text in found.formats.items())
-    elif text := found.formats[wanted]:
-        print(text)
+    elif wanted is None:
+        _print_whole(found)
+    elif found.kernels:
+        return _print_kernel_lists(found, wanted)
     else:
-        (why,) = (
-            each
-            for each in found.notices
-            if each.code == "format_unavailable" and each.data["format"] == wanted
-        )
-        raise NoRoute(why.message, "Use another format; without --format, all are shown.")
-    output.warn(found.notices)
+        print(_text(found, wanted))
+        output.warn(_about_format(found.notices, wanted))
     return output.YES
+
+
+def _print_whole(found: Plan) -> None:
+    output.fields([("toolkit", found.toolkit), *_target_rows(found), *_gpu_rows(found)])
+    print()
+    output.fields(_format_rows(found))
+    for name, kernel in found.kernels.items():
+        rows = [("kernel", name), ("needs", " ".join(kernel.needs) or "nothing")]
+        rows += _target_rows(kernel)
+        rows += [(f"GPU {gpu}", target) for gpu, target in kernel.covers.items()]
+        rows += [("caveat", f"On GPU {gpu}, {note}") for gpu, note in kernel.caveats.items()]
+        rows += [("skipped", why) for why in kernel.skipped.values()]
+        if kernel.targets or kernel.ptx:
+            rows += _format_rows(kernel)
+        print()
+        output.fields(rows, wrapped=["caveat", "skipped"])
+    output.warn(found.notices)
+
+
+def _target_rows(found: Plan | KernelPlan) -> list[tuple[str, str]]:
+    return [("cubins", " ".join(found.targets) or "none"), ("PTX", " ".join(found.ptx) or "none")]
+
+
+def _gpu_rows(found: Plan) -> Iterator[tuple[str, str]]:
+    for gpu, target in found.covers.items():
+        lost = found.lost_features[gpu]
+        yield f"GPU {gpu}", f"{target}, without {few(lost, 2)}" if lost else target
+
+
+def _format_rows(found: Plan | KernelPlan) -> list[tuple[str, str]]:
+    return [(name, text or "(cannot express it)") for name, text in found.formats.items()]
+
+
+def _print_kernel_lists(found: Plan, wanted: str) -> int:
+    """A name, a tab and a list on each line. A kernel with nothing to build has no line."""
+    lines = [
+        f"{name}\t{_text(kernel, wanted, f'Kernel {name}: ')}"
+        for name, kernel in found.kernels.items()
+        if kernel.targets or kernel.ptx
+    ]
+    for line in lines:
+        print(line)
+    own = {name: _about_format(kernel.notices, wanted) for name, kernel in found.kernels.items()}
+    of_whole_list = (*_ABOUT_ONE_FORMAT, *_ABOUT_TARGETS, "forward_ptx_lacks_features")
+    shared = [n for n in found.notices if n.code not in of_whole_list and "kernels" not in n.data]
+    news = {name: [n for n in notices if n not in shared] for name, notices in own.items()}
+    output.warn([*shared, *with_kernel_names(news)])
+    return output.YES if lines else output.NO
+
+
+def _text(found: Plan | KernelPlan, wanted: str, subject: str = "") -> str:
+    if text := found.formats[wanted]:
+        return text
+    (why,) = (
+        each
+        for each in found.notices
+        if each.code == "format_unavailable" and each.data["format"] == wanted
+    )
+    raise NoRoute(subject + why.message, "Use another format; without --format, all are shown.")
+
+
+def _about_format(notices: Sequence[Notice], wanted: str) -> list[Notice]:
+    """Without those about other formats, or about targets that this one has replaced."""
+    kept = [n for n in notices if n.code not in _ABOUT_ONE_FORMAT or n.data["format"] == wanted]
+    replaced = {each.data.get("drops") for each in kept if each.code == "format_differs"}
+
+    def is_moot(each: Notice) -> bool:
+        targets = each.data["targets"] if each.code in _ABOUT_TARGETS else None
+        return isinstance(targets, tuple) and replaced.issuperset(targets)
+
+    return [each for each in kept if not is_moot(each)]
