@@ -8,7 +8,6 @@ from .._model.errors import InvalidInput
 from .._model.notice import notice
 from .._routing.choice import builds_for
 from .._routing.comparison import Comparison, compare
-from .held import plain_gpu
 from .session import GpuName, Session, VersionName
 
 
@@ -19,7 +18,7 @@ def ask_compare(
         raise InvalidInput("Two GPUs are needed.", "Name both; this machine's is cuda:0.")
     db = session.db
     # The question is about the GPUs, so a local one's driver has no say.
-    gpus = [session.gpu(plain_gpu(each))._replace(driver=None) for each in (a, b)]
+    gpus = [session.gpu(each)._replace(driver=None) for each in (a, b)]
     selection = session.toolkit(
         toolkit,
         None,
