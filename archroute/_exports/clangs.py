@@ -22,7 +22,7 @@ def first_clang(target: Target) -> int | None:
     """The oldest that takes the target, as every later one does."""
     first = None
     for number, release in reversed(llvm.releases("clang").items()):
-        if target not in release.targets:
+        if target not in (release.targets or ()):
             break
         first = number
     return first
