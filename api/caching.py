@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-_CACHED_PATHS = ("/v1/route", "/v1/architectures", "/v1/features")
+_CACHED_PATHS = ("/v1/route", "/v1/compare", "/v1/architectures", "/v1/features")
 _MOST_BYTES = 8 << 20
 _ENTRY_OVERHEAD = 1024
 _MAX_AGE_SECONDS = 300

@@ -13,6 +13,7 @@ from archroute._model.errors import ArchrouteError, InvalidInput
 from archroute._model.record import Record
 from archroute._model.text import quote
 from archroute._questions.architecture import ask_architecture, ask_architectures
+from archroute._questions.compare import ask_compare
 from archroute._questions.detect import Host
 from archroute._questions.explain import ask_explain
 from archroute._questions.features import ask_features
@@ -27,7 +28,15 @@ from archroute.kernel._select import MmaPlan
 
 from . import problems
 from .limits import BATCH_ITEMS, UPLOAD_PATH
-from .requests import CheckQuery, ExplainRequest, MmaRequest, PlanRequest, RouteQuery, RouteRequest
+from .requests import (
+    CheckQuery,
+    CompareQuery,
+    ExplainRequest,
+    MmaRequest,
+    PlanRequest,
+    RouteQuery,
+    RouteRequest,
+)
 from .responses import list_of, model_of
 from .slow_work import Devices, Turns, Uploads
 
@@ -133,6 +142,14 @@ def add_facts(app: FastAPI, session: Session) -> None:
         """Every feature, with its lowest PTX version on each target that has it."""
         return _json(features())
 
+    compared = ask_compare(session, a="B200", b="RTX 5090", toolkit="13.0")
+
+    @app.get("/v1/compare", **_answers(compared, problems.UNPROCESSABLE))
+    async def get_compare(query: Annotated[CompareQuery, Query()], request: Request) -> Response:
+        """What a kernel loses and gains when it moves from GPU `a` to GPU `b`."""
+        _refuse_repeats(request)
+        return _json(ask_compare(session, a=query.a, b=query.b, toolkit=query.toolkit).to_dict())
+
 
 def add_building(app: FastAPI, session: Session) -> None:
     uploads = Uploads(session)
@@ -214,8 +231,11 @@ def add_explaining(app: FastAPI, session: Session) -> None:
 def add_devices(app: FastAPI, exposed: bool) -> None:
     devices = Devices()
 
-    @app.get("/v1/devices", response_model=model_of(Host), responses=problems.documented(403, 503))
-    async def get_devices() -> Response:
+    figures = Query(description="Whether to ask for SM count, L2 size and memory bandwidth too.")
+    responses = problems.documented(403, problems.UNPROCESSABLE, 503)
+
+    @app.get("/v1/devices", response_model=model_of(Host), responses=responses)
+    async def get_devices(hardware: Annotated[bool, figures] = False) -> Response:
         """The server's own driver, GPUs and assemblers."""
         if not exposed:
             raise problems.Refusal(
@@ -224,6 +244,6 @@ def add_devices(app: FastAPI, exposed: bool) -> None:
                 "This service does not describe its own machine.",
                 "Start it on a loopback address, or with --expose-devices.",
             )
-        response = _json((await devices.host()).to_dict())
+        response = _json((await devices.host(hardware)).to_dict())
         response.headers["Cache-Control"] = "no-store"
         return response

@@ -98,6 +98,12 @@ class RouteRequest(RouteOptions):
     max_ptx: Number | None = _MAX_PTX
 
 
+class CompareQuery(Question):
+    a: Word = Field(description="The GPU that a kernel runs on now.", examples=["B200"])
+    b: Word = Field(description="The GPU that it moves to.", examples=["RTX 5090"])
+    toolkit: Word | None = _TOOLKIT
+
+
 class CheckQuery(Question):
     gpu: Word = _GPU
     driver: Word | None = _DRIVER

@@ -52,22 +52,23 @@ class Turns:
 
 
 class Devices:
-    """Detects once. Requests share that one attempt, so a hung NVML costs one thread."""
+    """Detects once, with and without `hardware`. Requests share that, so few threads can hang."""
 
     def __init__(self) -> None:
-        self._attempt: asyncio.Future[Host] | None = None
+        self._attempts: dict[bool, asyncio.Future[Host]] = {}
 
-    async def host(self) -> Host:
-        if self._attempt is None:
-            detection = _in_daemon_thread(lambda: ask_detect(current_session()))
-            self._attempt = asyncio.wrap_future(detection)
-        await asyncio.wait([self._attempt], timeout=_DETECT_SECONDS)
-        if not self._attempt.done():
+    async def host(self, hardware: bool) -> Host:
+        if hardware not in self._attempts:
+            detection = _in_daemon_thread(lambda: ask_detect(current_session(), hardware=hardware))
+            self._attempts[hardware] = asyncio.wrap_future(detection)
+        attempt = self._attempts[hardware]
+        await asyncio.wait([attempt], timeout=_DETECT_SECONDS)
+        if not attempt.done():
             cause = f"The GPU driver gave no answer in {_DETECT_SECONDS} seconds."
             raise Refusal(
                 503, "unavailable", cause, "Try again, and check the host with nvidia-smi."
             )
-        return self._attempt.result()
+        return attempt.result()
 
 
 class Uploads:

@@ -31,7 +31,7 @@ from ._model.labels import (
 from ._model.limits import Limits
 from ._model.notice import Notice
 from ._model.record import FrozenMap
-from ._questions.device import Device
+from ._questions.device import Device, Hardware
 from ._questions.session import GpuName, VersionName
 from ._routing.flags import Flags
 from ._routing.route import Route
@@ -42,6 +42,7 @@ __all__ = [
     "ArchrouteError",
     "Cause",
     "CauseCode",
+    "Comparison",
     "Culprit",
     "Device",
     "Diagnosis",
@@ -58,12 +59,14 @@ __all__ = [
     "Flags",
     "FrozenMap",
     "GpuName",
+    "Hardware",
     "Health",
     "Host",
     "ImageCount",
     "InstalledDriver",
     "InvalidInput",
     "Keep",
+    "KernelPlan",
     "Limits",
     "LogFacts",
     "Mismatch",
@@ -92,6 +95,7 @@ __all__ = [
     "architecture",
     "check",
     "check_arch_list",
+    "compare",
     "detect",
     "doctor",
     "explain",
@@ -106,10 +110,11 @@ __all__ = [
 
 # Loaded on first use, so that a compiler that only routes does not pay for them.
 _LAZY = {
-    "_arch_lists.plan": ("Plan",),
+    "_arch_lists.plan": ("KernelPlan", "Plan"),
     "_explain.results": ("Cause", "Explanation", "LogFacts"),
     "_library.building": ("plan",),
     "_library.checking": ("check", "check_arch_list"),
+    "_library.comparing": ("compare",),
     "_library.detecting": ("detect",),
     "_library.diagnosing": ("doctor", "verify"),
     "_library.explaining": ("explain",),
@@ -119,16 +124,18 @@ _LAZY = {
     "_ptx.retarget": ("retarget_ptx",),
     "_questions.detect": ("Host", "InstalledDriver", "Toolchain"),
     "_questions.doctor": ("Diagnosis",),
+    "_routing.comparison": ("Comparison",),
     "_routing.description": ("Architecture", "Evidence", "Feature", "TargetSupport"),
     "_verdicts.report": ("FatbinCounts", "FileReport", "ImageCount", "Report"),
     "_verify.results": ("Mismatch", "ToolkitResult", "Verification"),
 }
 
 if TYPE_CHECKING:
-    from ._arch_lists.plan import Plan
+    from ._arch_lists.plan import KernelPlan, Plan
     from ._explain.results import Cause, Explanation, LogFacts
     from ._library.building import plan
     from ._library.checking import check, check_arch_list
+    from ._library.comparing import compare
     from ._library.detecting import detect
     from ._library.diagnosing import doctor, verify
     from ._library.explaining import explain
@@ -138,6 +145,7 @@ if TYPE_CHECKING:
     from ._ptx.retarget import retarget_ptx
     from ._questions.detect import Host, InstalledDriver, Toolchain
     from ._questions.doctor import Diagnosis
+    from ._routing.comparison import Comparison
     from ._routing.description import Architecture, Evidence, Feature, TargetSupport
     from ._verdicts.report import FatbinCounts, FileReport, ImageCount, Report
     from ._verify.results import Mismatch, ToolkitResult, Verification

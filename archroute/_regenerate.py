@@ -8,6 +8,7 @@ import os
 from ._database import snapshot
 from ._database.database import Database
 from ._database.schema import Facts
+from ._exports import cmake, header
 from ._routing.matrix import LEGEND, matrix
 
 
@@ -55,13 +56,18 @@ def generated_files() -> dict[str, str]:
     }
     files[snapshot.snapshot_path("targets.schema")] = Facts.model_json_schema()
     texts = {path: json.dumps(value, separators=(",", ":")) + "\n" for path, value in files.items()}
-    page = os.path.join(os.path.dirname(snapshot.FOLDER), "docs", "matrix.md")
-    return texts | {page: _matrix_page(Database.load([]))}
+    root, db = os.path.dirname(snapshot.FOLDER), Database.load([])
+    example = os.path.join(root, "examples", "extension")
+    return texts | {
+        os.path.join(root, "docs", "matrix.md"): _matrix_page(db),
+        os.path.join(example, "archroute.h"): header.render(db),
+        os.path.join(example, "archroute.cmake"): cmake.render(db),
+    }
 
 
 def main() -> None:
     for path, text in generated_files().items():
-        if os.path.isdir(os.path.dirname(path)):  # an installed copy has no docs
+        if os.path.isdir(os.path.dirname(path)):  # an installed copy has no docs or examples
             with open(path, "w", encoding="utf-8") as file:
                 file.write(text)
 

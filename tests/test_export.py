@@ -17,7 +17,7 @@ import archroute
 from archroute._cli.main import main
 from archroute._exports import package
 
-FILE_KINDS = ["json"]
+FILE_KINDS = ["header", "cmake", "json"]
 OVERLAY = (
     "format: 1\narchitectures:\n  '9.0':\n    products: [Imaginary 1]\n    notes: [\"'''$x\\\\\"]\n"
 )
@@ -197,7 +197,7 @@ def test_check_fails_until_the_copy_is_current(kind, cli, overlay, tmp_path):
 
     path.write_bytes(text.replace("\n", "\r\n").encode("utf-8-sig").rstrip())
     assert check() == (0, "current")
-    path.write_text(text.replace("121", "122", 1))
+    path.write_text(text + "edited")
     assert check() == (1, "differs")
     overlay(OVERLAY)
     assert check() == (1, "outdated")

@@ -86,6 +86,11 @@ def _format_names() -> str:
     return either(FORMATS)
 
 
+def _detect(command: Command) -> None:
+    text = "also ask the CUDA driver for SM count, L2 size and memory bandwidth"
+    command.add_argument("--hardware", action="store_true", help=text)
+
+
 def _route(command: Command) -> None:
     _gpu(command)
     _require(command)
@@ -218,7 +223,7 @@ def build_parser(words: Collection[str]) -> argparse.ArgumentParser:
                 add_arguments(command)
 
     summary = "list the local devices, driver and assemblers, with each device's route"
-    add("detect", summary, _json)
+    add("detect", summary, _json, _detect)
     add("route", "choose the pipeline, target and PTX version", _toolkit, _driver, _json, _route)
     add("show", "describe one architecture, or print the feature matrix", _toolkit, _json, _show)
     add("verify", "hold the database against real assemblers", _json, _verify)

@@ -8,9 +8,9 @@ from collections.abc import Iterable, Sequence
 from .._database.database import Database
 from .._database.libraries import family_of, is_library_wheel
 from .._database.lookup import Gpu
+from .._host.loader import variable_folders
 from .._host.python import Python, canonical
 from .._linking.process import Failure
-from .._linking.search import variable_folders
 from .._model.text import listing
 from .._remedies.commands import export_first, reinstall
 from .._remedies.distributions import demands

@@ -18,10 +18,10 @@ from .._database.libraries import (
     user_named,
 )
 from .._host import this_machine
+from .._host.loader import wheel_libraries
 from .._host.python import Python
 from .._linking.dynamic import Dynamic
 from .._linking.process import Exports, Failure, Files, Preloads, Process, program_rpath
-from .._linking.search import wheel_libraries
 from .._model.errors import Unreadable
 from .._verdicts.builds import BuildNames
 from .packages import Installed

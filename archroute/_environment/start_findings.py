@@ -11,7 +11,7 @@ from .._database.libraries import why_cuda_cannot_start
 from .._host import cuda_driver
 from .._host.facts import Card, Unavailable
 from .._host.inventory import visible_devices
-from .._linking.search import system_places, variable_folders
+from .._host.loader import system_places, variable_folders
 from .._model.finding import Finding, fault, note, ok
 from .._model.text import quote
 from .._model.version import Version

@@ -10,9 +10,9 @@ from functools import cache
 from typing import Literal, NamedTuple
 
 from .._database.libraries import is_of_driver, stem
+from .._host.loader import system_places, variable_folders
 from .._model.errors import Unreadable
 from .dynamic import Dynamic, read_dynamic, read_symbols
-from .search import system_places, variable_folders
 
 
 class Failure(NamedTuple):

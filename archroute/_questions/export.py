@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Literal
 
 from .._database.database import Database
-from .._exports import copies, package, table
+from .._exports import cmake, copies, header, package, table
 from .._exports.stamp import stamp
 from .._model.errors import InvalidInput
 from .._model.record import Record
@@ -16,6 +16,8 @@ from .session import PathName, Session
 
 _PACKAGE = "python"
 _FILES: dict[str, Callable[[Database], str]] = {
+    "header": header.render,
+    "cmake": cmake.render,
     "json": table.render,
 }
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from .._routing.route import Route
 from ..kernel._instructions import Chooser
 from ..kernel._matmul import read_matmul
 from ..kernel._select import MmaPlan, plan_mma
@@ -37,4 +38,7 @@ def ask_mma(
         cta_group=cta_group,
         a_in_tmem=a_in_tmem,
     )
-    return plan_mma(Chooser(session.db, ask_route(session, gpu=gpu, toolkit=toolkit)), matmul)
+    # A route's own target may have less than its GPU's best one.
+    if not (isinstance(gpu, Route) and toolkit is None):
+        gpu = ask_route(session, gpu=gpu, toolkit=toolkit)
+    return plan_mma(Chooser(session.db, gpu), matmul)
