@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 from types import SimpleNamespace
 
+import httpx
 import numpy as np
 import oracles
 import pytest
@@ -120,6 +121,23 @@ def test_rocm_pytorch_calls_its_devices_cuda_too(monkeypatch):
     for held in (Tensor("cuda:0"), frameworks.device("cuda"), properties("AMD", 9, 0)):
         with pytest.raises(InvalidInput, match="ROCm"):
             route(held)
+
+
+def test_once_cuda_has_started_the_framework_says_which_gpu_a_number_is(monkeypatch):
+    """CUDA_VISIBLE_DEVICES may have been changed since, and CUDA no longer reads it."""
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
+    monkeypatch.setitem(sys.modules, "torch", torch := frameworks.torch(1))
+    seen = [properties("NVIDIA A100", 8, 0), properties("NVIDIA B200", 10, 0)]
+    torch.cuda.get_device_properties = seen.__getitem__
+    selected = frameworks.device("<torch.cuda.device object>")
+    selected.idx = 0
+    cupy = type("Device", (), {"__module__": "cupy.cuda.device", "id": 0})()
+    cupy.compute_capability = "103"
+    held = [Tensor("cuda:0"), frameworks.device("cuda"), selected, SimpleNamespace(device=cupy)]
+    targets = [route(each, toolkit="13.0").target for each in held]
+    assert targets == ["sm_80", "sm_100a", "sm_80", "sm_103a"]
+    with pytest.raises(archroute.NoDevice, match="cuda:2"):
+        route(Tensor("cuda:2"))
 
 
 def test_a_route_stands_for_its_gpu_and_its_driver():
@@ -311,3 +329,16 @@ answer = [bare.sm_count, full.sm_count, starts()]"""
     (tmp_path / "host.json").write_text(json.dumps(document))
     command = [sys.executable, "-m", "archroute", "plan", "--fleet", tmp_path / "host.json"]
     assert "sm_90a" in json.loads(oracles.succeed(*command, "--json"))["targets"]
+
+
+@pytest.mark.oracle
+def test_the_three_doors_give_the_same_hardware(on_host, serve, stand_ins):
+    document = on_host("answer = detect(hardware=True).to_dict()")
+    env = machine(stand_ins, [AMPERE, HOPPER], cuda=[AMPERE, HOPPER]) | IN_ORDER
+    command = [sys.executable, "-m", "archroute", "detect", "--hardware"]
+    assert json.loads(oracles.succeed(*command, "--json", env=os.environ | env)) == document
+    table = oracles.succeed(*command, env=os.environ | env)
+    assert "RTX 3090 82 6 MiB 936 GB/s" in " ".join(table.split())
+    with serve(env=env) as server:
+        assert httpx.get(f"{server.url}/v1/devices?hardware=true").json() == document
+        assert httpx.get(f"{server.url}/v1/devices").json()["devices"][0]["hardware"] is None

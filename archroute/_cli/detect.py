@@ -11,7 +11,7 @@ from . import output
 
 
 def run(arguments: argparse.Namespace) -> int:
-    host = ask_detect(current_session(), hardware=getattr(arguments, "hardware", False))
+    host = ask_detect(current_session(), hardware=arguments.hardware)
     if arguments.json:
         output.print_json(host.to_dict())
         return output.YES

@@ -1,6 +1,8 @@
 """Which GPU a framework's object stands for. It imports no framework, and never starts CUDA."""
 
 import sys
+from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 from .._model.errors import InvalidInput
@@ -13,8 +15,9 @@ _NAME_ONE = "Give a tensor or a device on an NVIDIA GPU, or name the GPU, as in 
 
 def read(value: Any) -> object:
     """A value that is no framework's comes back as it is."""
-    if type(value).__name__ == "device":
-        return _torch_device(value)
+    if type(value).__name__ == "device":  # torch.device, or torch.cuda.device with its `idx`
+        index = getattr(value, "idx", None)
+        return _torch_device(value if index is None else "cuda" if index < 0 else f"cuda:{index}")
     if isinstance(value, (str, int, float, tuple, Record)):
         return value
     try:
@@ -23,7 +26,7 @@ def read(value: Any) -> object:
             return _torch_device(device)
         if type(value).__module__ == "numpy" and value.ndim == 0:
             return value[()]
-        found = _device(value if device is None else device)
+        found = _device(value, False) if device is None else _device(device, True)
     except InvalidInput:
         raise
     except Exception as error:  # such as JAX's for a deleted array
@@ -34,17 +37,31 @@ def read(value: Any) -> object:
     return value if found is None else found
 
 
-def _torch_device(device: object) -> str:
+def _torch_device(device: object) -> str | Reported:
     name = str(device)
     if not name.startswith("cuda"):
         raise _not_nvidia(name)
     torch = sys.modules.get("torch")
     _refuse_rocm_torch(torch)
-    if name != "cuda":
-        return name
-    # `current_device` would start CUDA, and until that has started no device has been chosen.
     cuda = getattr(torch, "cuda", None)
-    return f"cuda:{cuda.current_device() if cuda and cuda.is_initialized() else 0}"
+    if not (cuda and cuda.is_initialized()):  # any question would start it; none is chosen yet
+        return "cuda:0" if name == "cuda" else name
+    if name == "cuda":
+        name = f"cuda:{cuda.current_device()}"
+    return _as_torch_sees(getattr(cuda, "get_device_properties", None), name)
+
+
+@lru_cache(maxsize=256)
+def _as_torch_sees(properties: Callable[[int], object], name: str) -> str | Reported:
+    """CUDA numbers its devices once. CUDA_VISIBLE_DEVICES may have been changed since."""
+    try:
+        return _torch_properties(properties(int(name.removeprefix("cuda:"))))
+    except Exception:  # there is no such device, and looking it up by name says which there are
+        return name
+
+
+def _torch_properties(device: Any) -> Reported:
+    return _reported(device, f"{device.major}.{device.minor}")
 
 
 def _refuse_rocm_torch(torch: object) -> None:
@@ -53,13 +70,14 @@ def _refuse_rocm_torch(torch: object) -> None:
         raise _not_nvidia("ROCm")
 
 
-def _device(device: Any) -> object:
+def _device(device: Any, in_use: bool) -> object:
     if isinstance(device, str):  # as the array API allows
         return _torch_device(device)
     if any(each.__module__ == "cupy.cuda.device" for each in type(device).__mro__):
         if getattr(sys.modules.get("cupy.cuda.runtime"), "is_hip", False):
             raise _not_nvidia("ROCm")
-        return f"cuda:{device.id}"  # its `compute_capability` would start CUDA
+        place = f"cuda:{device.id}"  # a bare device's `compute_capability` would start CUDA
+        return Reported(device.compute_capability, None, place) if in_use else place
     if hasattr(device, "device_kind"):
         return _jax_device(device)
     if hasattr(device, "device_set"):  # a JAX array's sharding
@@ -72,7 +90,7 @@ def _device(device: Any) -> object:
         if getattr(device, "gcnArchName", "").startswith("gfx"):
             raise _not_nvidia(device.gcnArchName)
         _refuse_rocm_torch(sys.modules.get("torch"))
-        return _reported(device, f"{device.major}.{device.minor}")
+        return _torch_properties(device)
     capability = getattr(device, "compute_capability", None)  # cuda.core's and Numba's
     return None if capability is None else _reported(device, str(dotted(capability)))
 

@@ -76,9 +76,9 @@ class Session:
             return self._gpu_of_route(value, given)
         if isinstance(value, Reported):
             named = lookup.gpu(self.db, value.capability)
-            gpu = lookup.real_gpu(self.db, named.capability, value.name)
-            is_here = given is None and self.card_like(value)
-            return gpu._replace(driver=self.devices.driver() if is_here else given)
+            here = self.card_like(value)
+            gpu = lookup.real_gpu(self.db, named.capability, value.name or (here and here.name))
+            return gpu._replace(driver=given or (self.devices.driver() if here else None))
         if isinstance(value, Device):
             capability, product = value.compute_capability, value.name
         elif name := self.local_name(value):

@@ -44,8 +44,9 @@ early = route(torch.device("cuda")), route(torch.device("cuda", 0)), detect().de
 assert not cuda_has_started() and not torch.cuda.is_initialized()
 own = torch.cuda.get_device_properties(0)
 capability = torch.cuda.get_device_capability(0)
-is_gpu_0(own, torch.device("cuda"), capability=capability)
-assert not has_context()
+had_context = has_context()
+is_gpu_0(own, torch.device("cuda"), torch.cuda.device(0), capability=capability)
+assert has_context() == had_context
 device = detect().device(own)
 assert (device.sm_count, device.l2_cache_bytes) == (own.multi_processor_count, own.L2_cache_size)
 tensor = torch.ones(4, 4, device="cuda")
@@ -62,6 +63,9 @@ assert route("A100", toolkit=torch._C._cuda_getCompiledVersion()).toolkit == tor
 for index in range(torch.cuda.device_count()):
     torch.cuda.set_device(index)
     assert detect().device(torch.device("cuda")).cuda_index == index
+os.environ["CUDA_VISIBLE_DEVICES"] = ""  # too late to matter to CUDA
+archroute.refresh()
+assert route(torch.ones(1, device="cuda:0")) == early[0]
 """,
     "triton": """import triton
 target = triton.runtime.driver.active.get_current_target()
