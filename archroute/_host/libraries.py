@@ -102,3 +102,9 @@ def lacks_builtins(nvrtc: Library) -> str | None:
     folders = {os.path.dirname(each) for each in (nvrtc.path, os.path.realpath(nvrtc.path))}
     beside = any(os.path.isfile(os.path.join(folder, soname)) for folder in folders)
     return None if beside or system_library(soname) else soname
+
+
+def lacks_front_end(folder: str) -> bool:
+    """Whether the nvcc in this folder is a wheel's, without the other wheel that it needs."""
+    in_wheel = folder.split(os.sep)[-3:-2] == ["nvidia"]
+    return in_wheel and not os.path.exists(os.path.join(folder, "../nvvm/bin/cicc"))

@@ -21,12 +21,19 @@ class Compiler(NamedTuple):
 
     @property
     def is_llvm(self) -> bool:
-        return bool(self.ptx_versions)
+        return self.name in ("LLVM", "clang")
+
+    @property
+    def is_triton(self) -> bool:
+        return self.name == "Triton"
 
     @property
     def is_nvidias(self) -> bool:
         """NVRTC and nvcc are their toolkit, and write no PTX version but its own."""
-        return self.targets is None
+        return self.name in ("NVRTC", "nvcc")
+
+    def knows(self, target: Target) -> bool:
+        return self.targets is None or target in self.targets
 
     def writes(self, target: Target, ptx: Version) -> bool:
         return self.targets is None or (target in self.targets and self.targets[target] <= ptx)

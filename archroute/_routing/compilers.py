@@ -1,12 +1,28 @@
 """What a named compiler can do. This loads only where one is named."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from .._database import llvm, lookup
 from .._database.database import Database, Toolkit
 from .._model.compiler import Compiler
+from .._model.notice import Notice, notice
 from .._model.target import Target
 from .._model.version import Version
+
+
+class Found(NamedTuple):
+    """A compiler, and why it is that copy."""
+
+    compiler: Compiler
+    reason: str
+    toolkit: Toolkit | None = None  # LLVM has none of its own
+    notices: tuple[Notice, ...] = ()
+
+
+def unknown(compiler: Compiler, assumed: str, remedy: str | None = None) -> Notice:
+    message = f"The database does not know {compiler}, so {assumed}."
+    return notice("compiler_unknown", message, remedy, compiler=compiler)
 
 
 def toolkit_of(db: Database, release: Version) -> Toolkit:
@@ -32,5 +48,5 @@ def advice(present: Compiler, later: Compiler | None) -> str:
 
 
 def advice_for(present: Compiler, target: Target) -> str:
-    able = (each for each in replacements(present) if each and target in (each.targets or ()))
+    able = (each for each in replacements(present) if each and each.knows(target))
     return advice(present, next(able, None))

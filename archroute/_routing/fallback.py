@@ -53,6 +53,8 @@ def find_fallback(db: Database, question: Question, choice: Choice) -> Fallback 
     compiler = question.compiler
     if compiler and compiler.is_nvidias:
         needed_ptx = max(toolkit.ptx, first.ptx)
+    elif compiler and compiler.targets:
+        needed_ptx = max(needed_ptx, compiler.targets.get(wanted, needed_ptx))
     restored = features.lowest_ptx(db, wanted, first)
     pipeline = features.pipeline(db, restored)
 
@@ -71,9 +73,7 @@ def find_fallback(db: Database, question: Question, choice: Choice) -> Fallback 
         driver_for_cubins=driver_for_cubins,
         driver_for_ptx=driver_for_ptx,
         max_ptx=needed_ptx if max_ptx and max_ptx < needed_ptx else None,
-        llvm_lacks_it=bool(
-            compiler and compiler.is_llvm and wanted not in (compiler.targets or ())
-        ),
+        llvm_lacks_it=bool(compiler and compiler.is_llvm and not compiler.knows(wanted)),
     )
 
 

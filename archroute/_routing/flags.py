@@ -59,8 +59,10 @@ def first_to_honour(name: str, question: Question, target: Target, ptx: Version)
     known, named = llvm.releases(name), question.compiler
     options = list(known.values())
     if named and named.is_llvm:
-        same = known.get(int(named.version))
-        options = [same] if same and name != named.name else [named]
+        number = int(named.version)
+        if name == "clang" and number < min(known):  # it may lack the options themselves
+            return None
+        options = [named if name == named.name else known.get(number, named)]
     able = (each for each in options if ptx in each.ptx_versions and each.writes(target, ptx))
     return next(able, None)
 

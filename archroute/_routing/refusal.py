@@ -70,7 +70,7 @@ def _blame_llvm(compiler: Compiler, repair: Repair) -> _Blame:
 
     target, needed = repair.choice.target, lowest_ptx(repair.question, repair.choice)
     limit = f"writes PTX only up to {max(compiler.ptx_versions)}, and this needs {needed}"
-    if target not in (compiler.targets or ()):
+    if not compiler.knows(target):
         limit = f"does not know {target}"
     cure = f"use {advice(compiler, repair.question.compiler)}"
     return _Blame(f"The compiler is at fault: {compiler} {limit}.", cure)
@@ -94,8 +94,8 @@ def _blame_toolkit(db: Database, asked: Question, repair: Repair) -> _Blame:
     culprit, name, other = "toolkit", wording.toolkit_name(asked), "toolkit"
     if asked.compiler and asked.compiler.is_nvidias:
         culprit, other = "compiler", name
-    elif asked.compiler and not asked.compiler.is_llvm:
-        name, other = f"{asked.compiler.name}'s ptxas", f"{asked.compiler.name} with ptxas"
+    elif asked.compiler and asked.compiler.is_triton:
+        name, other = "Triton's ptxas", "Triton with ptxas"
     if release > last:
         return _Blame(
             f"The {culprit} is at fault: {name} {release} is too new, and "

@@ -11,6 +11,7 @@ from .choice import Choice, Question, choose, lowest_ptx, settle_output
 from .compatibility import runs_on
 from .fallback import better_assembler, find_fallback, is_guaranteed_only
 from .flags import flags_for
+from .reasons import reasons
 from .route import Route
 
 
@@ -76,7 +77,7 @@ def find_route(
         runs_on=tuple(map(str, runs_on(db, question.output, target))),
         degraded=degraded,
         lost_features=fallback.lost_features if fallback else (),
-        reasons=(*wording.reasons(db, question, choice), *toolkit_reasons),
+        reasons=(*reasons(db, question, choice), *toolkit_reasons),
         notices=tuple(notices),
         flags=flags_for(question, choice),
         cache_key=f"{target}-{digest(key)}",

@@ -1,105 +1,25 @@
-"""A route's reasons and notices."""
+"""A route's notices."""
 
 from collections.abc import Iterator
 
-from .._database import llvm, lookup
+from .._database import lookup
 from .._database.database import Database, Toolkit
 from .._database.lookup import Driver
 from .._model.labels import NoticeCode
 from .._model.notice import Notice, notice
-from .._model.target import FAMILY, SPECIFIC, Capability, Target
-from .._model.text import either, listing
-from . import features
-from .choice import Choice, Question, lowest_ptx
+from .._model.target import SPECIFIC, Capability, Target
+from .._model.text import listing
+from .choice import Choice, Question
 from .drivers import driver_to_install, has_dropped, least_driver, predates
 from .fallback import Fallback, best_choice
-from .flags import first_to_honour, llvm_ptx
 
 _NAMES_IN_A_WARNING = 12
-
-
-def reasons(db: Database, question: Question, choice: Choice) -> Iterator[str]:
-    yield from _target_reasons(db, question, choice.target)
-    yield _pipeline_reason(db, choice)
-    yield _ptx_reason(question, choice)
-    waiting: dict[str, list[str]] = {}
-    eventual = features.at_best(db, db.present_target(choice.target))
-    for name, version in sorted(eventual.items(), key=lambda item: item[1]):
-        if name not in choice.features and version > choice.ptx:
-            waiting.setdefault(str(version), []).append(name)
-    if waiting:
-        groups = "; ".join(f"{', '.join(names)} ({version})" for version, names in waiting.items())
-        yield f"These features only wait for a newer PTX version: {groups}."
-    yield from _llvm_reasons(question, choice)
-
-
-def _llvm_reasons(question: Question, choice: Choice) -> Iterator[str]:
-    target, ptx = choice.target, llvm_ptx(question, choice)
-    if ptx is None:
-        newest, floor = max(llvm.releases("LLVM")), lowest_ptx(question, choice)
-        yield (
-            f"There are no flags for LLVM or clang: no release up to {newest} writes {target} in "
-            f"a PTX version from {floor} to {choice.ptx}."
-        )
-        return
-    first = {name: first_to_honour(name, question, target, ptx) for name in ("LLVM", "clang")}
-    if not (question.compiler and question.compiler.is_llvm):
-        yield (
-            f"The flags for LLVM and clang ask for PTX {ptx}, and need "
-            f"{either(filter(None, first.values()))} at least; an older LLVM ignores them."
-        )
-    if not first["clang"]:
-        yield f"There are no flags for clang, which does not take {target}."
-    if lost := [name for name, needed in choice.features.items() if needed > ptx]:
-        yield f"With LLVM's PTX {ptx}, these features do not assemble: {listing(sorted(lost))}."
 
 
 def toolkit_name(question: Question) -> str:
     """What a person must replace to get another CUDA release."""
     compiler = question.compiler
     return compiler.name if compiler and compiler.is_nvidias else "CUDA"
-
-
-def _target_reasons(db: Database, question: Question, target: Target) -> Iterator[str]:
-    gpu, release = question.gpu, question.toolkit.release
-    if question.portability == "forward":
-        rule = "the nearest plain target"
-    elif question.portability == "family" and target.suffix == FAMILY:
-        rule = "the lowest family target with the required features"
-    else:
-        rule = "the most capable target"
-    compiler, tools = question.compiler, f"{toolkit_name(question)} {release}"
-    if compiler and compiler.is_llvm:
-        tools = f"{compiler} writes, {tools}"
-    if compiler and not (compiler.is_llvm or compiler.is_nvidias):
-        yield f"{target} is the only target that {compiler} builds for GPU {gpu}."
-    else:
-        yield f"{target} is {rule} that {tools} builds and GPU {gpu} runs."
-    if target.capability in db.renamed:
-        yield f"CUDA {release} knows GPU {gpu} by its old number, {target.capability}."
-
-
-def _pipeline_reason(db: Database, choice: Choice) -> str:
-    pipelines = db.facts["pipelines"]
-    pipeline, names = features.pipeline(db, choice.features), list(pipelines)
-    opening = f"The pipeline is {pipeline}, {pipelines[pipeline]['description']}"
-    if absent := [pipelines[better]["feature"] for better in names[: names.index(pipeline)]]:
-        return f"{opening}: {choice.target} lacks {listing(absent)}."
-    return f"{opening}."
-
-
-def _ptx_reason(question: Question, choice: Choice) -> str:
-    toolkit, driver = question.toolkit, question.driver
-    compiler = question.compiler
-    if compiler and compiler.is_nvidias:
-        return f"PTX {choice.ptx} is the only version that {compiler} writes."
-    if choice.ptx == toolkit.ptx:
-        return f"PTX {choice.ptx} is the newest that CUDA {toolkit.release} reads."
-    if question.output == "ptx" and driver and choice.ptx == driver.ptx:
-        return f"PTX {choice.ptx} is the newest that {driver} compiles."
-    if compiler and compiler.is_llvm and choice.ptx != question.max_ptx:
-        return f"PTX {choice.ptx} is the newest of those allowed that {compiler} writes."
-    return f"PTX {choice.ptx} is the newest that max_ptx allows."
 
 
 def degraded(db: Database, question: Question, choice: Choice, fallback: Fallback) -> Notice:

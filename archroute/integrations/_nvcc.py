@@ -12,6 +12,7 @@ from typing import NamedTuple
 from .._database.database import Database
 from .._database.lookup import Gpu
 from .._host.assemblers import Assemblers
+from .._host.libraries import lacks_front_end
 from .._host.python import Python
 from .._model.errors import InvalidInput
 from .._model.finding import Finding, fault, note, ok
@@ -103,12 +104,11 @@ def _against_torch(
 
 
 def _others(assemblers: Assemblers) -> Iterator[tuple[str, Version]]:
-    """Each whole nvcc on the host. A wheel's may lack its front end, which is in another."""
+    """Each whole nvcc on the host."""
     beside = (os.path.dirname(str(each.toolkit.path)) for each in assemblers.search().working)
     for folder in dict.fromkeys(map(os.path.abspath, filter(None, [*beside, *os.get_exec_path()]))):
         path = shutil.which(os.path.join(folder, "nvcc"))
-        in_wheel = folder.split(os.sep)[-3:-2] == ["nvidia"]
-        if path and (not in_wheel or os.path.exists(os.path.join(folder, "../nvvm/bin/cicc"))):
+        if path and not lacks_front_end(folder):
             with contextlib.suppress(InvalidInput):
                 yield path, Version.of(assemblers.build_of(path, "nvcc"))
 

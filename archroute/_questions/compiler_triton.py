@@ -2,15 +2,16 @@
 
 import os
 
-from .._database.database import Toolkit
+from .._database.database import digest
 from .._database.lookup import Gpu
 from .._host.python import Python
 from .._host.triton import VARIABLES, find_triton
 from .._host.triton_ptxas import TritonPtxas
 from .._model.compiler import Compiler
 from .._model.errors import InvalidInput, NoRoute
-from .._model.notice import Notice, notice
+from .._model.notice import notice
 from .._routing import triton as releases
+from .._routing.compilers import Found
 from .._routing.drivers import driver_to_install
 from .session import Session
 
@@ -21,7 +22,7 @@ def variables() -> tuple[str | None, ...]:
     return tuple(map(os.environ.get, (*VARIABLES, _OVERRIDE)))
 
 
-def installed_triton(session: Session, gpu: Gpu) -> tuple[Compiler, Toolkit, tuple[Notice, ...]]:
+def installed(session: Session, gpu: Gpu) -> Found:
     db, python = session.db, Python()
     triton = find_triton(python)
     if triton is None:
@@ -29,7 +30,7 @@ def installed_triton(session: Session, gpu: Gpu) -> tuple[Compiler, Toolkit, tup
             "Triton is not installed in this Python.", "Install it, or give `ptxas`."
         )
     target = releases.target_for(db, gpu)
-    compiler = Compiler("Triton", triton.version, triton.folder)
+    compiler = Compiler("Triton", triton.version, triton.folder, digest(triton.compiler))
     its = TritonPtxas(gpu, target, triton, session.assemblers, python)
     opening, command = f"No route for GPU {gpu.capability}.", f"`archroute env {gpu.capability}`"
     another = f"Install another Triton; {command} says which."
@@ -61,4 +62,6 @@ def installed_triton(session: Session, gpu: Gpu) -> tuple[Compiler, Toolkit, tup
     if os.environ.get(_OVERRIDE):
         doubts.append(f"{_OVERRIDE} is set, and this answer does not allow for it.")
     notices = tuple(notice("compiler_not_sure", each, compiler=compiler) for each in doubts)
-    return compiler._replace(targets={target: toolkit.targets[target]}), toolkit, notices
+    reason = f"{compiler} runs {toolkit.path} ({toolkit.build}) for this GPU."
+    only = {target: toolkit.targets[target]}
+    return Found(compiler._replace(targets=only), reason, toolkit, notices)
