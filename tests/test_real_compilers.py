@@ -48,6 +48,20 @@ def test_nvrtc_compiles_its_route_for_every_gpu_of_its_release(requirement, rele
         assert found["compiled"] == [found["ptx_version"], found["target"]]
 
 
+def test_the_nvrtc_that_would_be_loaded_is_cuda_pathfinders():
+    wheels = ["nvidia-cuda-nvrtc-cu12==12.8.93", "nvidia-cuda-nvrtc==13.0.88"]
+    sites = [str(oracles.wheel(each)) for each in (*wheels, "cuda-pathfinder==1.10.2")]
+    code = """import site, sys
+sys.path += sys.argv[1:]
+site.getsitepackages = lambda: sys.argv[1:]
+import archroute, cuda.pathfinder
+print(archroute.route("H100", compiler="nvrtc").compiler_path)
+print(cuda.pathfinder.load_nvidia_dynamic_lib("nvrtc").abs_path)
+print(archroute.route("H100", compiler="nvrtc").warnings)"""
+    foretold, loaded, warnings = oracles.succeed(sys.executable, "-c", code, *sites).splitlines()
+    assert (foretold, warnings) == (loaded, "()")
+
+
 def test_the_nvcc_on_path_builds_its_route(monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", f"{oracles.cuda()}:{os.environ['PATH']}")
     monkeypatch.setenv("ARCHROUTE_PTXAS", oracles.ptxas("12.8"))  # which nvcc does not run

@@ -4,6 +4,7 @@ import ctypes
 import json
 import re
 import sys
+from pathlib import Path
 
 import archroute
 
@@ -32,5 +33,8 @@ def answer(nvrtc, question):
 
 
 if __name__ == "__main__":
+    # The wheel of 13.0 does not find its own builtins, so its users load them first.
+    for builtins in Path(sys.argv[1]).parent.glob("libnvrtc-builtins.so.*"):
+        ctypes.CDLL(str(builtins))
     library = ctypes.CDLL(sys.argv[1])
     print(json.dumps([answer(library, question) for question in json.load(sys.stdin)]))
