@@ -109,7 +109,8 @@ def _jax_device(device: Any) -> Reported:
 def _one_kind(devices: set[Reported]) -> Reported:
     if len({each.capability for each in devices}) != 1:
         raise InvalidInput("The array is spread over different GPUs.", "Give one of its devices.")
-    return next(iter(devices))._replace(place=None)
+    one = next(iter(devices))
+    return one if len(devices) == 1 else one._replace(place=None)
 
 
 def _reported(device: object, capability: str) -> Reported:
