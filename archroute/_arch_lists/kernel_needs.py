@@ -10,6 +10,7 @@ from .._model.errors import InvalidInput
 from .._model.text import MAX_WORD_LENGTH, quote, tidy
 
 MAX_KERNELS = 100
+MAX_CAPABILITIES = 64  # in a plan with kernels, each of which accounts for every one
 
 
 def read_kernels(db: Database, kernels: object) -> dict[str, tuple[str, ...]]:

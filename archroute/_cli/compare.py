@@ -59,18 +59,26 @@ def _two_names(session: Session, words: list[str]) -> tuple[str, str]:
     readings = [pair for pair in halves if all(_is_gpu(session, name) for name in pair)]
     if len({tuple(map(session.gpu, pair)) for pair in readings}) == 1:
         return readings[0]
-    if len(halves) == 1:
-        return halves[0]  # the question says what is wrong with the name
-    doubt = "can be read as more than one pair of GPUs" if readings else "is not two known GPUs"
-    raise InvalidInput(f"{quote(text)} {doubt}.", f"{_EXAMPLE} Put quotes around each name.")
+    if readings:
+        raise InvalidInput(f"{quote(text)} can be read as more than one pair of GPUs.", _EXAMPLE)
+    if _is_gpu(session, text):
+        raise InvalidInput("compare takes two GPUs.", _EXAMPLE)
+    # The likeliest reading has one good name, and what is wrong with the other is the cause.
+    likeliest = max(halves, key=lambda pair: any(_is_gpu(session, name) for name in pair))
+    fault = next(filter(None, (_fault(session, name) for name in likeliest)))
+    raise InvalidInput(f"{quote(text)} is not two known GPUs. {fault.message}", fault.remedy)
+
+
+def _fault(session: Session, name: str) -> InvalidInput | None:
+    try:
+        session.gpu(name)
+    except InvalidInput as error:
+        return error
+    return None
 
 
 def _is_gpu(session: Session, name: str) -> bool:
-    try:
-        session.gpu(name)
-    except InvalidInput:
-        return False
-    return True
+    return _fault(session, name) is None
 
 
 def _what_matters(found: Comparison) -> Iterator[tuple[str, str]]:

@@ -88,8 +88,12 @@ def _print_kernel_lists(found: Plan, wanted: str) -> int:
     for line in lines:
         print(line)
     own = {name: _about_format(kernel.notices, wanted) for name, kernel in found.kernels.items()}
-    of_whole_list = (*_ABOUT_ONE_FORMAT, *_ABOUT_TARGETS, "forward_ptx_lacks_features")
-    shared = [n for n in found.notices if n.code not in of_whole_list and "kernels" not in n.data]
+    of_whole_list = (*_ABOUT_TARGETS, "forward_ptx_lacks_features")
+    shared = [
+        each
+        for each in found.notices
+        if not (each.code in of_whole_list or _is_of_writing(each) or "kernels" in each.data)
+    ]
     news = {name: [n for n in notices if n not in shared] for name, notices in own.items()}
     output.warn([*shared, *with_kernel_names(news)])
     return output.YES if lines else output.NO
@@ -106,9 +110,14 @@ def _text(found: Plan | KernelPlan, wanted: str, subject: str = "") -> str:
     raise NoRoute(subject + why.message, "Use another format; without --format, all are shown.")
 
 
+def _is_of_writing(said: Notice) -> bool:
+    """One with an `item` tells how the given list was read, which bears on every format."""
+    return said.code in _ABOUT_ONE_FORMAT and "item" not in said.data
+
+
 def _about_format(notices: Sequence[Notice], wanted: str) -> list[Notice]:
     """Without those about other formats, or about targets that this one has replaced."""
-    kept = [n for n in notices if n.code not in _ABOUT_ONE_FORMAT or n.data["format"] == wanted]
+    kept = [n for n in notices if not _is_of_writing(n) or n.data["format"] == wanted]
     replaced = {each.data.get("drops") for each in kept if each.code == "format_differs"}
 
     def is_moot(each: Notice) -> bool:

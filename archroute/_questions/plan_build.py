@@ -9,8 +9,10 @@ from .._arch_lists import holding, kernel_targets
 from .._arch_lists.build_list import BuildList
 from .._arch_lists.formats.base import Order
 from .._arch_lists.goal import Goal
+from .._arch_lists.kernel_needs import MAX_CAPABILITIES
 from .._arch_lists.kernel_plans import kernel_plan, narrowing_notices
 from .._arch_lists.plan import KernelPlan
+from .._model.errors import InvalidInput
 from .._model.notice import Notice
 from .._model.target import Capability
 from .machines import Machine
@@ -37,6 +39,11 @@ class Build(NamedTuple):
     def kernel(self, needs: tuple[str, ...]) -> KernelPlan:
         goal = self.goal._replace(require=tuple(sorted({*self.goal.require, *needs})))
         gpus = self.gpus or holding.named_gpus(goal, self.built)
+        if len(gpus) > MAX_CAPABILITIES:
+            raise InvalidInput(
+                f"Kernels are planned for at most {MAX_CAPABILITIES} compute capabilities.",
+                "Leave out those that no GPU has; `archroute show` lists the known ones.",
+            )
         if self.is_given:
             built = kernel_targets.from_list(goal, self.built, gpus)
         else:
