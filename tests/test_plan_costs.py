@@ -82,6 +82,11 @@ def test_a_list_is_held_in_a_toolkit_that_builds_it():
     assert (found.toolkit, dict(found.lost_features)) == ("12.9", {"7.0": (), "11.0": ()})
 
 
+def test_a_list_that_no_toolkit_builds_says_so():
+    (told,) = notices(plan(arch_list="70-real;110-real"), "tool_would_refuse")
+    assert told.data["item"] == "sm_70"
+
+
 def test_a_list_tells_of_what_the_toolkit_withholds():
     found = plan(["GB10"], arch_list="12.0", toolkit="12.8")
     assert found.lost_features["12.1"] == ()

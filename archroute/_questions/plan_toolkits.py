@@ -10,7 +10,9 @@ from .._database import lookup
 from .._database.database import Database, Toolkit
 from .._database.lookup import Gpu
 from .._model.errors import NoRoute
+from .._model.notice import notice
 from .._model.target import Capability
+from .._model.text import listing
 from .._routing.choice import builds_for
 from .machines import Machine
 from .session import Session, VersionName
@@ -48,6 +50,12 @@ def list_and_toolkit(
 
     # Kernels get targets that the list does not hold, so for them it matters who builds.
     chosen = session.toolkit(None, None, suits).toolkit if has_kernels else db.newest_toolkit(suits)
+    if dropped := [t for t in built.targets if t in db.targets and t not in chosen.targets]:
+        message = f"No toolkit builds the whole list: {chosen.release} lacks {listing(dropped)}."
+        remedy = "Split it into a build for each toolkit."
+        built.notices.append(
+            notice("tool_would_refuse", message, remedy, format="nvcc", item=dropped[0])
+        )
     return built, chosen
 
 
