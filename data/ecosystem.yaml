@@ -1,7 +1,7 @@
 # How other tools spell and choose targets. After an edit, run `python -m archroute._regenerate`.
 
 torch:
-  evidence: Read in torch 2.14.1, torch/utils/cpp_extension.py.
+  evidence: Read in torch/utils/cpp_extension.py, in each series from 2.2 to 2.16.
   # All that the Python parser takes, each with an optional +PTX.
   accepts: [
     3.5, 3.7, 5.0, 5.2, 5.3, 6.0, 6.1, 6.2, 7.0, 7.2, 7.5, 8.0, 8.6, 8.7, 8.9, 9.0, 9.0a,
@@ -22,15 +22,32 @@ torch:
     Blackwell: [10.0, 10.3, 12.0, 12.1+PTX]
     Blackwell+Tegra: [11.0]
     Rubin: [10.7+PTX]
+  # The first series that takes an item, or gives a name the meaning above, where that is after 2.2.
+  since: {
+    "10.0": "2.6", 10.0a: "2.7", "10.3": "2.8", 10.3a: "2.8", "10.7": "2.14", 10.7a: "2.14",
+    "11.0": "2.9", 11.0a: "2.9", "12.0": "2.7", 12.0a: "2.7", "12.1": "2.8", 12.1a: "2.8",
+    Blackwell: "2.8", Blackwell+Tegra: "2.9", Rubin: "2.14"}
+  # Items that only some earlier series took.
+  dropped:
+    "10.1": {since: "2.7", before: "2.9"}
+    10.1a: {since: "2.7", before: "2.9"}
 
 flashinfer:
-  evidence: Read in flashinfer-python 0.7.8, flashinfer/compilation_context.py.
+  evidence: Read in flashinfer/compilation_context.py, in flashinfer-python from 0.5.0 to 0.7.8.
+  # Before 0.6.7 it added no suffix. 0.6.7 built 12.1 as 12.0f, and until 0.7.1 12.0 needed CUDA 12.9.
+  as_here_from: 0.7.1
   # An entry without a suffix gets `a` from this capability on...
   suffix_from: 9.0
   # ...except these, which get `f` where the toolkit has it.
   prefers_family: [12.0]
   # What it builds when the toolkit lacks a target.
   substitutes: {sm_107a: sm_100f}
+
+xla_rules:
+  evidence: Read in rules_ml_toolchain's and TensorFlow's cuda_configure.bzl, and JAX's .bazelrc.
+  # Older rules take two digits, and 90a. This JAX is the first that is itself built for more.
+  older_stop_at: sm_90a
+  newer_from_jax: 0.6.0
 
 cmake:
   evidence: >-

@@ -18,6 +18,8 @@ class BuildList:
     cubins: list[Target] = field(default_factory=list)
     ptx: list[Target] = field(default_factory=list)
     notices: list[Notice] = field(default_factory=list)
+    sources: list[Target] = field(default_factory=list)  # which the toolkit must know too
+    errors: list[Problem] = field(default_factory=list)  # whatever the toolkit
 
     @property
     def targets(self) -> list[Target]:
@@ -27,6 +29,7 @@ class BuildList:
 
 def build_errors(built: BuildList, toolkit: Toolkit | None) -> Iterator[Problem]:
     """Why nvcc would refuse the list."""
+    yield from built.errors
     for target in built.cubins:
         if target.suffix == FAMILY and (plain := target._replace(suffix=PLAIN)) in built.cubins:
             yield Problem(
@@ -34,7 +37,7 @@ def build_errors(built: BuildList, toolkit: Toolkit | None) -> Iterator[Problem]
                 message=f"nvcc refuses {plain} beside {target}.",
                 remedy=f"Keep {target}: it runs on the same GPUs.",
             )
-    for target in dict.fromkeys([*built.cubins, *built.ptx]):
+    for target in dict.fromkeys([*built.cubins, *built.ptx, *built.sources]):
         if toolkit and target not in toolkit.targets:
             yield Problem(
                 code="target_not_in_toolkit",

@@ -15,12 +15,23 @@ class Evidenced(Strict):
     evidence: Text
 
 
+PackageVersion = Annotated[str, StringConstraints(pattern=r"^[0-9]+(\.[0-9]+)+$")]
+
+
+class Span(Strict):
+    since: PackageVersion
+    before: PackageVersion
+
+
 class Torch(Evidenced):
     accepts: list[Text]
     names: dict[Text, list[Text]]
+    since: dict[Text, PackageVersion]
+    dropped: dict[Text, Span]
 
 
 class FlashInfer(Evidenced):
+    as_here_from: PackageVersion
     suffix_from: Gpu
     prefers_family: list[Gpu]
     substitutes: dict[TargetName, TargetName]
@@ -33,12 +44,9 @@ class DotConditions(Strict):
     not_for: list[Name]
 
 
-PackageVersion = Annotated[str, StringConstraints(pattern=r"^[0-9]+(\.[0-9]+)+$")]
-
-
-class Span(Strict):
-    since: PackageVersion
-    before: PackageVersion
+class XlaRules(Evidenced):
+    older_stop_at: TargetName
+    newer_from_jax: PackageVersion
 
 
 class CMake(Evidenced):
@@ -104,6 +112,7 @@ class Packing(Evidenced):
 class Ecosystem(Strict):
     torch: Torch
     flashinfer: FlashInfer
+    xla_rules: XlaRules
     cmake: CMake
     triton: Triton
     compiler_libraries: CompilerLibraries

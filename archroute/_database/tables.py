@@ -14,20 +14,28 @@ class Evidenced(TypedDict):
     evidence: str
 
 
+class Span(TypedDict):
+    since: str
+    before: str
+
+
 class Torch(Evidenced):
     accepts: list[str]
     names: dict[str, list[str]]
+    since: dict[str, str]
+    dropped: dict[str, Span]
 
 
 class FlashInfer(Evidenced):
+    as_here_from: str
     suffix_from: str
     prefers_family: list[str]
     substitutes: dict[str, str]
 
 
-class Span(TypedDict):
-    since: str
-    before: str
+class XlaRules(Evidenced):
+    older_stop_at: str
+    newer_from_jax: str
 
 
 class CMake(Evidenced):
@@ -100,6 +108,7 @@ class Packing(Evidenced):
 class Ecosystem(TypedDict):
     torch: Torch
     flashinfer: FlashInfer
+    xla_rules: XlaRules
     cmake: CMake
     triton: Triton
     compiler_libraries: CompilerLibraries

@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from .._arch_lists.formats.cmake import releases_for
 from .._database.lookup import Gpu
 from .._database.tables import ecosystem
-from .._model.target import FAMILY
-from .._model.text import quote
+from .._model.target import FAMILY, SPECIFIC
+from .._model.text import either, quote
 from .advice import Reason, candidate, other_torch, sentences, span_for, toolkit_span
 from .case import Case, target_named
 from .matching import Hit
@@ -45,11 +46,12 @@ def cmake_list(case: Case, hit: Hit) -> Iterator[Reason]:
     text = hit.fields["listed"]
     items = [item for item in text.split(";") if item]
     if items and all(map(_CMAKE_ITEM.fullmatch, items)):
-        family = any(FAMILY in item for item in items)
+        suffix = FAMILY if any(FAMILY in item for item in items) else SPECIFIC
         yield Reason(
             "build_tool_too_old",
-            f"{text} is sound, but this CMake does not know its {'f' if family else 'a'} suffix.",
-            "Update CMake, as with `pip install --upgrade cmake`.",
+            f"{text} is sound, but this CMake does not know its {suffix} suffix.",
+            f"Update CMake to {either(releases_for(suffix))} or newer, as with "
+            "`pip install --upgrade cmake`.",
         )
         return
     yield Reason(

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from .._model.errors import InvalidInput
 from .._questions.check import ask_check
 from .._questions.check_arch_list import ask_check_arch_list
@@ -54,7 +56,7 @@ def check(
 
 
 def check_arch_list(
-    text: str,
+    text: str | Sequence[str],
     gpu: GpuName | None = None,
     *,
     toolkit: VersionName | None = None,
@@ -64,7 +66,9 @@ def check_arch_list(
     """Will a library that is built from this list run on the GPU?
 
     Args:
-        text: A build list, such as "8.0;9.0a+PTX", "90a-real;120" or nvcc's flags.
+        text: A build list, such as "8.0;9.0a+PTX", "90a-real;120" or nvcc's flags: bare, or as
+            it stands in a script or a configuration file. Or its items, as
+            `torch.cuda.get_arch_list()` gives them.
         gpu: A compute capability, a product or a local device; None is `cuda:0`.
         toolkit: The CUDA release that builds it. Without it, versions are not checked.
         driver: Its CUDA version, or its own. A local device brings its own.

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from .._arch_lists.build_list import BuildList, build_errors
 from .._arch_lists.formats.base import Order
 from .._arch_lists.reading import read_list
@@ -31,7 +33,7 @@ def as_fatbin(built: BuildList, toolkit: Toolkit | None) -> Alternatives:
 def ask_check_arch_list(
     session: Session,
     *,
-    text: str,
+    text: str | Sequence[str],
     machine: Machine,
     toolkit: VersionName | None,
     format: str | None,

@@ -5,6 +5,7 @@ from .cmake import CMake
 from .flashinfer import FlashInfer
 from .nvcc import Nvcc
 from .torch import Torch
+from .xla import Xla
 
 # In the order in which they are shown. Text is taken for the last whose `telltale` it has.
 FORMATS: dict[str, ListFormat] = {
@@ -14,5 +15,6 @@ FORMATS: dict[str, ListFormat] = {
         CMake(),
         Nvcc(),
         FlashInfer(),
+        Xla(),
     )
 }

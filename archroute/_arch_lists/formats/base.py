@@ -10,6 +10,7 @@ from typing import NamedTuple
 from ..._database.database import Database, Toolkit
 from ..._model.errors import InvalidInput
 from ..._model.notice import Notice, notice
+from ..._model.problem import Problem
 from ..._model.target import PLAIN, SPECIFIC, Capability, Target
 from ..._model.text import either, quote
 from ..._routing.compatibility import ptx_runs
@@ -38,25 +39,29 @@ class Written(NamedTuple):
     notices: tuple[Notice, ...] = ()
 
 
-class ListFormat(ABC):
+class Grammar(ABC):
+    """A way of spelling a list."""
+
     name: str
     example: str
-    variables: tuple[str, ...] = ()  # those that hold such a list, in lower case
+    separator = ";"
+    takes_other_words = False  # as a compiler's command line does
     telltale: str | None = None  # a pattern that text of this format has
     builder_words: tuple[str, ...] = ("native", "auto", "common", "off")
-    refused_marks = {",": "commas", " +": "a space before +PTX"}
+    refused_marks = {",": "commas", r" \+": "a space before +PTX"}  # by pattern
 
     @abstractmethod
     def read(self, body: str, reader: Reader) -> None:
         """Add what tidy, lower-case text names to `reader.found`."""
 
-    @abstractmethod
-    def write(self, order: Order) -> Written:
-        """Raises `Inexpressible`."""
+    def claims(self, body: str, db: Database) -> bool:
+        """Whether text that names no format is taken for this one."""
+        return self.telltale is not None and bool(re.search(self.telltale, body))
 
-    def refused_punctuation(self, body: str, was_quoted: bool) -> str | None:
+    def refused_spelling(self, typed: str, was_quoted: bool) -> str | None:
         """What is clear enough to read here, and yet the list's real consumer does not take."""
-        return next((name for mark, name in self.refused_marks.items() if mark in body), None)
+        marks = self.refused_marks
+        return next((marks[pattern] for pattern in marks if re.search(pattern, typed)), None)
 
     def refuse(self, token: str) -> InvalidInput:
         if token in self.builder_words:
@@ -68,6 +73,20 @@ class ListFormat(ABC):
             f"{quote(token)} is not an item of a {self.name} list.",
             f"Such a list looks like '{self.example}'. If it is of another kind, give its format.",
         )
+
+
+class ListFormat(Grammar):
+    """A grammar that some build reads, and so one that is written too."""
+
+    variables: tuple[str, ...] = ()  # those that hold such a list, in lower case
+
+    @abstractmethod
+    def write(self, order: Order) -> Written:
+        """Raises `Inexpressible`."""
+
+    def implies_ptx(self, body: str) -> bool:
+        """Whether the list builds PTX that it does not ask for in so many words."""
+        return False
 
 
 def split_items(body: str) -> list[str]:
@@ -108,7 +127,22 @@ class Reader:
                 f"{built} is built from compute_{virtual.short}, and has only that one's features."
             )
             self.note(notice("built_from_other_target", message, target=built, source=virtual))
+            self.found.sources.append(virtual)
+            self._require_one_toolkit(virtual, built)
         self.found.cubins.append(built)
+
+    def _require_one_toolkit(self, virtual: Target, built: Target) -> None:
+        """A source can have been dropped before the cubin's target came."""
+        db, knowing = self.db, self.db.releases_with(built)
+        came_later = knowing and knowing[0] > db.toolkit_releases[0]
+        if came_later and not set(knowing) & set(db.releases_with(virtual)):
+            self.found.errors.append(
+                Problem(
+                    code="bad_arch_list",
+                    message=f"No toolkit that knows {built} knows compute_{virtual.short}.",
+                    remedy=f"Use compute_{built.short} for it.",
+                )
+            )
 
     def add_all(self, word: str) -> None:
         """What nvcc makes of `all` or `all-major`."""

@@ -48,7 +48,7 @@ def _first_reader() -> Version:
     return Version(ecosystem()["cmake"]["reads_from"])
 
 
-def _needed_for(suffix: Suffix) -> list[str]:
+def releases_for(suffix: Suffix) -> list[str]:
     """The first release of each series that takes it again."""
     return [span["before"] for span in ecosystem()["cmake"]["refuses"][suffix]]
 
@@ -56,8 +56,15 @@ def _needed_for(suffix: Suffix) -> list[str]:
 class CMake(ListFormat):
     name = "cmake"
     example = "80-real;90a-real;120"
-    variables = ("cmake_cuda_architectures", "cudaarchs")
+    variables = ("cmake_cuda_architectures", "cudaarchs", "cuda_architectures")
     telltale = r"^[ ;\[]*(\d+(?![\d.])|all|off)"
+    refused_marks = {
+        r"all(-major)?[; ]|[; ]all": "`all` beside other items",
+        ",": "commas",
+        " ": "spaces",
+        "^;": "a semicolon at the start",
+        "[A-Z]": "capitals",
+    }
 
     def read(self, body: str, reader: Reader) -> None:
         for token in split_items(body):
@@ -73,10 +80,8 @@ class CMake(ListFormat):
             if parts["only"] != "real":
                 reader.found.ptx.append(target)
 
-    def refused_punctuation(self, body: str, was_quoted: bool) -> str | None:
-        if re.search(r"all(-major)?[; ]+\w|\w[; ]+all", body):
-            return "`all` beside other items"
-        return super().refused_punctuation(body, was_quoted)
+    def implies_ptx(self, body: str) -> bool:
+        return not re.search("-real|-virtual|all", body)
 
     def write(self, order: Order) -> Written:
         built, notices = order.built, []
@@ -90,7 +95,7 @@ class CMake(ListFormat):
             if suffixed and not takes_suffix(version, SPECIFIC):
                 raise Inexpressible(
                     f"CMake {version} refuses {listing(suffixed)}. "
-                    f"Use {either(_needed_for(SPECIFIC))} or later."
+                    f"Use {either(releases_for(SPECIFIC))} or later."
                 )
             if not takes_suffix(version, FAMILY):
                 built = without_families(order, self.name, f"CMake {version}")
@@ -101,7 +106,7 @@ class CMake(ListFormat):
         families = [target for target in built.targets if target.suffix == FAMILY]
         if not families:
             return []
-        needs = _needed_for(FAMILY)
+        needs = releases_for(FAMILY)
         message = f"CMake takes {listing(families)} only from {listing(needs)} on."
         remedy = "For an older one, give `plan` its version with --cmake."
         data = {"format": self.name, "targets": families, "needs": needs}

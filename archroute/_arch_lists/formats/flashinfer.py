@@ -6,7 +6,7 @@ import re
 
 from ..._database.database import Toolkit
 from ..._database.tables import ecosystem
-from ..._model.notice import notice
+from ..._model.notice import Notice, notice
 from ..._model.target import FAMILY, PLAIN, SPECIFIC, Capability, Target, in_order
 from ..._model.text import listing
 from .base import DOTTED, Inexpressible, ListFormat, Order, Reader, Written, split_items
@@ -16,7 +16,13 @@ class FlashInfer(ListFormat):
     name = "flashinfer"
     example = "8.9 9.0a 12.0f"
     variables = ("flashinfer_cuda_arch_list",)
-    refused_marks = ListFormat.refused_marks | {";": "semicolons"}
+    separator = " "
+    refused_marks = {
+        ",": "commas",
+        ";": "semicolons",
+        "^ |  | $": "an empty item",
+        "[A-Z]": "capitals",
+    }
 
     def read(self, body: str, reader: Reader) -> None:
         for token in split_items(body):
@@ -28,6 +34,14 @@ class FlashInfer(ListFormat):
                 message = f"FlashInfer builds {built} for {token}."
                 reader.note(notice("item_reread", message, item=token, read_as=[built]))
             reader.found.cubins.append(built)
+            if _gets_a_suffix(given):
+                reader.note(self._version_notice())
+
+    def _version_notice(self) -> Notice:
+        needs = ecosystem()["flashinfer"]["as_here_from"]
+        message = f"Before {needs}, FlashInfer may add another suffix, or none."
+        remedy = "Write each suffix."
+        return notice("tool_version_matters", message, remedy, format=self.name, needs=[needs])
 
     def write(self, order: Order) -> Written:
         if order.built.ptx:

@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 import re
+from itertools import takewhile
 from typing import NamedTuple
 
 from ..._model.errors import InvalidInput
 from ..._model.notice import notice
 from ..._model.target import PLAIN, Target, in_order
-from ..._model.text import quote
+from ..._model.text import few, quote
 from ..._routing.flags import gencode
-from .base import UNDOTTED, ListFormat, Order, Reader, Written
+from .base import UNDOTTED, ListFormat, Order, Reader, Written, split_items
 
 _SHORT_OPTIONS = {"generate-code": "gencode", "gpu-architecture": "arch", "gpu-code": "code"}
-_OPTION = re.compile(
-    r"(?<![^ ;])--?(gencode|generate-code|arch|gpu-architecture|code|gpu-code)[= ;]([^ ;]+)"
-)
+_NAMES = "gencode|generate-code|arch|gpu-architecture|code|gpu-code"
+FLAG = re.compile(rf"(?<![\w-])(?:--?(?:{_NAMES})(?![\w-])|arch ?= ?compute_\w+ ?,|code=)")
+_OPTION = re.compile(rf"(?<![^ ;=])--?({_NAMES})[= ;]+([^ ;]+)")
+_BRANCH = re.compile(r"\b(?:if|ifn?eq|ifn?def|elif|else|elseif|case)\b|\$\{\{|\$<")
+_ASSIGNED = re.compile(r"(?<![^ ])(?:export |set )?(?!arch=c|code=)([a-z_]\w*) ?([:?+]?=|:) ?")
 
 
 class _Code(NamedTuple):
@@ -27,14 +30,40 @@ class Nvcc(ListFormat):
     name = "nvcc"
     example = "-gencode arch=compute_90a,code=sm_90a"
     telltale = "arch|gencode|sm_|compute_"
+    separator = " "
+    takes_other_words = True
 
     def read(self, body: str, reader: Reader) -> None:
-        body = re.sub(r" ?([,=]) ?", r"\1", body)
+        body = re.sub(r"[()]", " ", re.sub(r"\),", " ", body))
+        if FLAG.search(body):
+            self._read_flags(_without_variables(body), reader)
+        else:
+            self._read_names(body, reader)
+
+    def _read_names(self, body: str, reader: Reader) -> None:
+        """As `torch.cuda.get_arch_list()` gives them, perhaps after some words."""
+        words = split_items(body)
+        before = list(takewhile(lambda word: not re.search("sm_|compute_", word), words))
+        for name in words[len(before) :]:
+            code = self._code(name, reader)
+            if code.prefix == "lto":
+                raise self.refuse(name)
+            (reader.found.cubins if code.prefix == "sm" else reader.found.ptx).append(code.target)
+        _note_ignored(before, reader)
+        alone = [target for target in reader.found.ptx if target not in reader.found.cubins]
+        if alone and re.fullmatch(r"\w+(,\w+)+", body):
+            name = f"compute_{alone[0].short}"
+            message = f"{name} is read as PTX alone. In XLA's list it is a cubin too."
+            remedy = "For that, give the format xla."
+            reader.note(notice("item_reread", message, remedy, item=name, read_as=alone[:1]))
+
+    def _read_flags(self, body: str, reader: Reader) -> None:
+        body = re.sub(r"(?<=,) (?!-)| (?=[,=])|(?<==) ", "", body)
         arch, codes = None, []
         for option, value in _OPTION.findall(body):
-            option = _SHORT_OPTIONS.get(option, option)
+            option, value = _SHORT_OPTIONS.get(option, option), value.rstrip(",.")
             if option == "gencode":
-                self._gencode(value.rstrip(","), reader)
+                self._gencode(value, reader)
             elif option == "code":
                 codes.append(value)
             else:
@@ -42,27 +71,21 @@ class Nvcc(ListFormat):
                     message = f"nvcc keeps the last -arch, and drops {arch}."
                     reader.note(notice("item_ignored", message, item=arch))
                 arch = value
+        if codes and not arch:
+            raise InvalidInput("nvcc refuses -code without -arch.", "Give both, or -gencode.")
         if codes:
             self._gencode(f"arch={arch},code={','.join(codes)}", reader)
         elif arch:
             self._arch(arch, reader)
+        ignored = []
         for token in filter(None, re.split("[ ;]", _OPTION.sub(" ", body))):
-            self._loose_word(token, reader)
-
-    def _loose_word(self, token: str, reader: Reader) -> None:
-        """A bare `arch=...,code=...`, or names as `torch.cuda.get_arch_list()` prints them."""
-        if token.startswith(("arch=", "code=")):
-            self._gencode(token, reader)
-        elif token.lstrip("[").startswith(("sm_", "compute_")):
-            for name in filter(None, re.split(r"[,\[\]]", token)):
-                code = self._code(name, reader)
-                targets = reader.found.cubins if code.prefix == "sm" else reader.found.ptx
-                targets.append(code.target)
-        elif re.search(r"sm_|compute_|^--?(gencode|arch|code)\b", token):
-            raise self.refuse(token)
-        else:
-            message = f"{quote(token)} names no target, and is ignored."
-            reader.note(notice("item_ignored", message, item=token))
+            if token.startswith(("arch=", "code=")):
+                self._gencode(token, reader)
+            elif re.search(r"(?<![\w/$])(sm|compute)_\d|^--?(gencode|arch|code)\b", token):
+                raise self.refuse(token)
+            elif token.strip("[]{},"):
+                ignored.append(token)
+        _note_ignored(ignored, reader)
 
     def _code(self, name: str, reader: Reader) -> _Code:
         parts = re.fullmatch(rf"(?P<prefix>sm|compute|lto)_(?P<target>{UNDOTTED})", name)
@@ -93,6 +116,7 @@ class Nvcc(ListFormat):
             if code.prefix == "sm":
                 reader.add_cubin(virtual, code.target)
             elif code.prefix == "lto":
+                reader.found.sources.append(virtual)
                 message = f"{name} is for the linker; no GPU loads it."
                 reader.note(notice("item_ignored", message, item=name))
             elif code.target == virtual:
@@ -102,8 +126,8 @@ class Nvcc(ListFormat):
                     f"nvcc refuses code={name} with arch={parts['arch']}.", "Make the two the same."
                 )
 
-    def refused_punctuation(self, body: str, was_quoted: bool) -> str | None:
-        if not was_quoted and re.search(r",code=\w+,(?!arch=)\w", body):
+    def refused_spelling(self, typed: str, was_quoted: bool) -> str | None:
+        if not was_quoted and re.search(r",code=\w+,(?!arch=)\w", typed):
             return "several codes without brackets"
         return None
 
@@ -111,3 +135,21 @@ class Nvcc(ListFormat):
         options = [gencode("cubin", target) for target in in_order(order.built.cubins)]
         options += [gencode("ptx", target) for target in in_order(order.built.ptx)]
         return Written(" ".join(word for option in options for word in option))
+
+
+def _without_variables(body: str) -> str:
+    """The flags without the names that they are assigned to, if one build gets them all."""
+    replaced = [name for name, sign in _ASSIGNED.findall(body) if sign in ("=", ":=", "?=")]
+    with_flags = [part for part in _ASSIGNED.split(body)[::3] if FLAG.search(part)]
+    if _BRANCH.search(body) or (len(replaced) > 1 and len(with_flags) > 1):
+        raise InvalidInput(
+            "The flags depend on a condition, or are in more than one variable.",
+            "Give those that the build gets.",
+        )
+    return _ASSIGNED.sub("", body)
+
+
+def _note_ignored(words: list[str], reader: Reader) -> None:
+    if words:
+        message = f"What names no target is ignored: {few(map(quote, words))}."
+        reader.note(notice("item_ignored", message, item=" ".join(words)))
