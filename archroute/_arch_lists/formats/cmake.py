@@ -48,7 +48,7 @@ def _first_reader() -> Version:
     return Version(ecosystem()["cmake"]["reads_from"])
 
 
-def releases_for(suffix: Suffix) -> list[str]:
+def releases_for(suffix: str) -> list[str]:
     """The first release of each series that takes it again."""
     return [span["before"] for span in ecosystem()["cmake"]["refuses"][suffix]]
 
