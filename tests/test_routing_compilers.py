@@ -8,6 +8,7 @@ import shutil
 import sys
 
 import fake_compilers
+import httpx
 import oracles
 import pytest
 from stand_in import fake_ptxas
@@ -119,9 +120,11 @@ def test_an_llvm_past_the_table(tmp_path):
 def test_nvrtc_writes_only_its_own_ptx(tmp_path):
     nvrtc = fake_compilers.nvrtc(tmp_path, "12.9")
     assert route("H100", compiler=nvrtc, driver="12.8").ptx_version == "8.8"
-    with pytest.raises(NoRoute, match=r'use NVRTC 12\.0.*12\.8|output "cubin"') as refusal:
+    with pytest.raises(NoRoute, match=r'use NVRTC 12\.8; or ask for output "cubin"') as refusal:
         route("H100", compiler=nvrtc, driver="12.8", output="ptx")
     assert "writes only its own version" in refusal.value.message
+    with pytest.raises(NoRoute, match=r"too new for the CUDA 12\.8 driver"):
+        route("Jetson TX2", compiler=nvrtc, driver="12.8", output="ptx")
 
 
 def test_an_nvrtc_past_the_database_is_too_new_for_every_known_driver(tmp_path):
@@ -149,7 +152,7 @@ def test_an_nvcc_whose_parts_differ(tmp_path):
     assert "nvcc 13.0 has NVVM 13.5 beside it" in warning
 
 
-LOADS_IN_TURN = """import ctypes, json, os, sys
+LOADS_IN_TURN = """import ctypes, json, os, shutil, sys
 import archroute
 def show():
     try:
@@ -163,6 +166,7 @@ for path in sys.argv[1:]:
     ctypes.CDLL(path)
     show()
 os.remove(path)
+shutil.copy(sys.argv[1], path)  # as an upgrade does
 archroute.refresh()
 show()"""
 
@@ -172,10 +176,10 @@ def test_an_nvrtc_that_is_loaded_later_is_noticed(tmp_path):
     first, second = (fake_compilers.nvrtc(tmp_path, each, True) for each in ("13.0", "12.8"))
     env = {**os.environ, "PYTHONPATH": str(tmp_path / "site")}
     printed = oracles.succeed(sys.executable, "-c", LOADS_IN_TURN, first, second, env=env)
-    before, one, both, removed = map(json.loads, printed.splitlines())
+    before, one, both, replaced = map(json.loads, printed.splitlines())
     assert (before, one) == ([str(wheel), ""], [str(first), ""])
     assert both[0] == str(second) and str(first) in both[1]
-    assert removed == [None, "Restart the process."]
+    assert replaced == [None, "Restart the process."]
 
 
 def test_two_wheels_of_nvrtc_are_a_doubt(tmp_path, only_site):
@@ -231,6 +235,12 @@ def test_the_command_gives_the_librarys_answer(cli):
     expected = route("B300", toolkit="13.0", compiler="llvm-20").to_dict()
     assert cli(*arguments, "--json").json() == expected
     assert "compiler       llvm-20\n" in cli(*arguments).out
+
+
+def test_the_service_gives_the_librarys_answer(service):
+    url = f"{service.url}/v1/route?gpu=B300&toolkit=13.0&compiler=LLVM+20"
+    answer = httpx.get(url, trust_env=False, verify=False).json()
+    assert answer == route("B300", toolkit="13.0", compiler="llvm-20").to_dict()
 
 
 def test_the_service_takes_only_a_release_and_runs_nothing(tmp_path, monkeypatch):

@@ -26,15 +26,22 @@ def table() -> Llvm:
     return cast(Llvm, snapshot.load("llvm"))
 
 
-@cache
 def releases(name: str) -> dict[int, Compiler]:
     """Those of "LLVM" or of "clang", oldest first."""
-    found, targets, versions = {}, dict[Target, Version](), list[Version]()
+    return _by_name()[name]
+
+
+@cache
+def _by_name() -> dict[str, dict[int, Compiler]]:
+    llvms, clangs = {}, {}
+    targets: dict[Target, Version] = {}
+    versions: tuple[Version, ...] = ()
     for number, added in table()["releases"].items():
-        targets |= {Target.of(key): Version.of(ptx) for key, ptx in added["targets"].items()}
-        versions += map(Version.of, added["ptx"])
+        new = {Target.of(name): Version.of(ptx) for name, ptx in added["targets"].items()}
+        targets, versions = targets | new, (*versions, *map(Version.of, added["ptx"]))
         taken = targets.copy()
-        for lacked in added["clang_lacks"] if name == "clang" else ():
+        for lacked in added["clang_lacks"]:
             del taken[Target.of(lacked)]
-        found[int(number)] = Compiler(name, number, targets=taken, ptx_versions=tuple(versions))
-    return found
+        llvms[int(number)] = Compiler("LLVM", number, targets=targets, ptx_versions=versions)
+        clangs[int(number)] = Compiler("clang", number, targets=taken, ptx_versions=versions)
+    return {"LLVM": llvms, "clang": clangs}

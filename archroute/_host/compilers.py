@@ -18,14 +18,18 @@ _LIST_WITH = {
 
 
 def loaded_nvrtcs() -> tuple[str, ...]:
+    return tuple(sorted(set(_MAPPED_NVRTC.findall(_of_this_process("maps")))))
+
+
+def loaded_nvrtcs_quickly() -> tuple[str, ...]:
     """The list of mappings is long, so it is read again only when the size of code changes."""
     size = _of_this_process("status").partition("VmLib:")[2].partition("\n")[0]
-    return _mapped(size) if size else _mapped.__wrapped__(size)
+    return _loaded_at(size) if size else loaded_nvrtcs()
 
 
 @lru_cache(maxsize=1)
-def _mapped(_size_of_code: str) -> tuple[str, ...]:
-    return tuple(sorted(set(_MAPPED_NVRTC.findall(_of_this_process("maps")))))
+def _loaded_at(_size_of_code: str) -> tuple[str, ...]:
+    return loaded_nvrtcs()
 
 
 def _of_this_process(name: str) -> str:

@@ -32,7 +32,7 @@ def host_state(given: object) -> object:
     name = _spelling(given)
     if name == "triton":
         return triton.variables()
-    return compilers.loaded_nvrtcs() if name == "nvrtc" else None
+    return compilers.loaded_nvrtcs_quickly() if name == "nvrtc" else None
 
 
 def select(

@@ -97,6 +97,13 @@ def _blame_toolkit(db: Database, asked: Question, repair: Repair) -> _Blame:
     elif asked.compiler and asked.compiler.is_triton:
         name, other = "Triton's ptxas", "Triton with ptxas"
     if release > last:
+        if (
+            culprit == "compiler"
+            and asked.output == "ptx"
+            and choose(db, asked._replace(driver=None))
+        ):
+            cause = f"{asked.compiler} writes PTX that is too new for {asked.driver}"
+            return _Blame(f"The compiler is at fault: {cause}.", f"use {name} {last}")
         return _Blame(
             f"The {culprit} is at fault: {name} {release} is too new, and "
             f"{last} is the last for it.",
