@@ -132,11 +132,13 @@ def test_few_features_are_without_a_heading():
     assert len(groups["other"]) < 10
 
 
+@pytest.mark.oracle  # for its time
 def test_an_overlay_can_say_what_matters(overlay):
     overlay("format: 1\nhighlights: {signed minima: {features: [minmax_xorsign]}}")
     assert compare("3090", "A100").highlights["signed minima"] == ["minmax_xorsign", None]
 
 
+@pytest.mark.oracle  # for its time
 @pytest.mark.parametrize(
     "text", ["highlights: {x: {features: [no]}}", "feature_groups: {x: [no*]}"]
 )

@@ -70,6 +70,11 @@ def test_a_list_gives_a_gpu_what_it_really_loads(gpu, text, toolkit, loads, lost
         plan([gpu], arch_list=text, toolkit=toolkit, require=[lost])
 
 
+def test_a_list_may_be_the_one_that_pytorch_reports():
+    found = plan(["4090"], arch_list=["sm_80", "sm_90", "compute_90"], kernels={"fa3": ["wgmma"]})
+    assert (found.covers["8.9"], found.kernels["fa3"].targets) == ("sm_80", ("sm_90a",))
+
+
 def test_a_gpu_that_loads_nothing_loses_everything():
     found = plan(["H100", "GB10"], arch_list="9.0a", toolkit="13.0")
     assert set(found.lost_features["12.1"]) == route("GB10", toolkit="13.0").features
@@ -165,7 +170,8 @@ def features_of(target, toolkit):
     return {name for name in shipped.FACTS["features"] if supports(target, name, toolkit=toolkit)}
 
 
-@pytest.mark.parametrize("toolkit", ["12.8", "13.4"])
+@pytest.mark.oracle  # for its time
+@pytest.mark.parametrize("toolkit", ["12.8", "12.9", "13.0", "13.4"])
 @pytest.mark.parametrize("major", [8, 10, 12])
 def test_no_smaller_list_keeps_every_feature(major, toolkit):
     family = shipped.gpus_with("", major)

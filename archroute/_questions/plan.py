@@ -45,7 +45,7 @@ def ask_plan(
     fleet: PathName | None = None,
 ) -> Plan:
     db = session.db
-    names: list[object] = [gpus] if _is_one_capability(gpus) else listed_names(gpus)
+    names = listed_names(gpus)
     if not names and fleet is None and arch_list is None:
         raise InvalidInput("No GPU was named.", "Name those to build for, as in: H100 B200 GB10.")
     asked = machines(session, names, fleet=fleet) if names or fleet is not None else []
@@ -112,11 +112,6 @@ def _news_of(kernels: Mapping[str, KernelPlan], said: set[Notice]) -> Iterator[N
         return each not in said and each.code not in _TOLD_BY_THE_KERNEL_ALONE
 
     return with_kernel_names({name: filter(is_news, own.notices) for name, own in kernels.items()})
-
-
-def _is_one_capability(value: object) -> bool:
-    """`(12, 1)` is one GPU, where `(90, 100)` is two."""
-    return isinstance(value, tuple) and len(value) == 2 and type(value[1]) is int and value[1] < 10
 
 
 def _ignored_suffixes(names: list[object], cubins: list[Target]) -> Iterator[Notice]:
