@@ -58,7 +58,7 @@ def list_in(db: Database, text: str, wanted: ListFormat | None) -> Pasted:
 
 
 def _settings(text: str, wanted: ListFormat | None) -> list[Setting]:
-    known = list(settings_in(text, BY_VARIABLE.get))
+    known = [_followed(text, each) for each in settings_in(text, BY_VARIABLE.get)]
     if known or FLAG.search(text.lower()):
         return [each for each in known if BY_VARIABLE[each.variable] is wanted] or known
     for word in re.findall(r"\w+", text):
@@ -70,8 +70,18 @@ def _settings(text: str, wanted: ListFormat | None) -> list[Setting]:
     return list(settings_in(text, _OWN_VARIABLE.search))
 
 
+def _followed(text: str, setting: Setting) -> Setting:
+    """`ENV A=$B` has the value that the text gives B, if it gives just one."""
+    reference = re.fullmatch(r"\$(\w+)", " ".join(setting.parts))
+    sources = (
+        list(settings_in(text, lambda name: name == reference[1].lower())) if reference else []
+    )
+    return sources[0]._replace(name=setting.name) if len(sources) == 1 else setting
+
+
 def _bare(text: str) -> list[str]:
     if FLAG.search(text.lower()):
+        text = re.sub(r"(?m)^ *- ", "", text)  # YAML's dashes
         return [unquoted(re.sub(r"»,|[\[{](?=\s*[«(])|(?<=[»)]),?\s*[\]}]|\\(?=;)", " ", text))]
     listed = sequence_at(text.lstrip("\n"), 0)
     if listed and not text.lstrip("\n")[listed.end :].strip(" \n.,;"):
@@ -92,13 +102,15 @@ def _doubts(setting: Setting, format: ListFormat | None) -> Iterator[Notice]:
 
 def _strays(db: Database, text: str, settings: list[Setting]) -> list[str]:
     """What looks like a target, outside the list and outside settings of other things."""
-    strays = [
-        each.name
+    others = [
+        each
         for each in settings_in(text, _OWN_VARIABLE.search)
-        if each not in settings and _STRAY.match(" ".join(each.parts))
+        if each.name != "arch" and _STRAY.match(" ".join(each.parts))
     ]
+    strays = [each.name for each in others if each.parts != settings[0].parts]
+    strays += [each.next_word for each in settings if each.next_word]
     for found in _STRAY.finditer(text):
-        if any(each.start <= found.start() < each.end for each in settings):
+        if any(each.start <= found.start() < each.end for each in (*settings, *others)):
             continue
         number = (found["number"] or "").lower().replace(".", "")
         if not number or Target.of(f"sm_{number}") in db.targets:

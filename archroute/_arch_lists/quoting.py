@@ -24,7 +24,7 @@ _STRAIGHT = str.maketrans(
 )
 _ESCAPE_OR_QUOTE = re.compile(rf"\\.|[{_QUOTES}]")
 _CODE = re.compile(r"[=:]|set ?\(", re.IGNORECASE)  # a string that holds a command or a setting
-_CONTINUATION = re.compile(r"(?:\\|(?<= )[`^]) *(?:\n|\Z)")  # also PowerShell's and cmd's
+_CONTINUATION = re.compile(r"(?:([;,])\\| ?\\| [`^]) *(?:\n *|\Z)")  # also PowerShell's and cmd's
 _NO_CODE = re.compile(
     r"#\[(=*)\[(?s:.*?)\]\1\]|(?<!\S)/\*(?s:.*?)\*/"  # CMake's and C's block comments
     r"|^ *(```\w* *$|(//|::|@?rem ).*)|(?<= )// .*",  # a Markdown fence; others' line comments
@@ -44,7 +44,9 @@ def unquoted(text: str) -> str:
 
 def simplified(text: str) -> str:
     """`${NAME}` also becomes `$NAME`, and `${NAME:-default}` its default."""
-    text = _CONTINUATION.sub(" ", _NO_CODE.sub("", _plain(text)))
+    text = _CONTINUATION.sub(lambda found: found[1] or " ", _NO_CODE.sub("", _plain(text)))
+    if text.count('"') == text.count(r"\""):  # cut out of a string
+        text = re.sub(r'\\+"', '"', text)
     text = _DEFAULT.sub(_default, _REFERENCE.sub(r"$\1\2", text))
     return re.sub(r"\s*\n", "\n", _requoted(text))
 

@@ -10,6 +10,7 @@ from .._model.errors import InvalidInput
 from .._model.text import quote
 from .values import arguments_at, value_at
 
+MAX_MENTIONS = 100
 _NAME = re.compile(r"(?<![\w$-])(?:\$|-D|--)?(?P<name>[a-z_][\w-]*)", re.IGNORECASE)
 # What stands between a name and its value, in one language or another.
 _SIGN = re.compile(
@@ -32,6 +33,7 @@ _SETTER = re.compile(
     r"\b(?:(?:set|setx|setenv|env|arg)(?: -\w+)? +|properties\s[^()]*)\Z", re.IGNORECASE
 )
 _SPACE = re.compile(r"(?: +to)? +")
+_WORD = re.compile(r" +([^\W\d_][^\W_]*)(?= |\n|\Z)(?! ?=)")
 _SHELL = re.compile(r"(?:^|\s)(?:export|declare|RUN|cmake|docker|env) [^\n()]*\Z")
 _EXPRESSION = re.compile(r" *(?:[+%*]|\.\w+\(|(?:if|or) [^\n]*)")
 _ENVIRONMENT = re.compile(r"(?:os\.)?(?:environ\.get|getenv)")
@@ -44,19 +46,29 @@ class Setting(NamedTuple):
     end: int
     adds: bool  # to what the variable held before
     cut_by_shell: bool  # at a semicolon without quotes
+    next_word: str | None  # after a value without quotes, if it is not plainly a command
 
     @property
     def variable(self) -> str:
-        return self.name.lower().replace("-", "_")
+        return _variable(self.name)
 
 
 def settings_in(text: str, wanted: Callable[[str], object]) -> Iterator[Setting]:
     """Those of the variables whose lower-case names are wanted."""
-    for found in _NAME.finditer(text):
-        if wanted(found["name"].lower().replace("-", "_")):
-            setting = _setting(text, found)
-            if setting and not _repeats_itself(setting):
-                yield setting
+    names = [found for found in _NAME.finditer(text) if wanted(_variable(found["name"]))]
+    if len(names) > MAX_MENTIONS:
+        raise InvalidInput(
+            f"The text names a list's variable more than {MAX_MENTIONS} times.",
+            "Give only the lines that set it.",
+        )
+    for found in names:
+        setting = _setting(text, found)
+        if setting and not _repeats_itself(setting):
+            yield setting
+
+
+def _variable(name: str) -> str:
+    return name.lower().replace("-", "_")
 
 
 def _setting(text: str, found: re.Match[str]) -> Setting | None:
@@ -81,7 +93,17 @@ def _setting(text: str, found: re.Match[str]) -> Setting | None:
     typed = text[found.end() : value.end]
     cut = _SHELL.search(before) and re.match(r"[^«]*(?<!\\);.", typed)
     parts = [part.replace(r"\;", ";") for part in value.parts]
-    return Setting(name, parts, found.start(), value.end, adds, bool(cut))
+    next_word = None if "«" in typed else _next_word(text, value.end, typed)
+    return Setting(name, parts, found.start(), value.end, adds, bool(cut), next_word)
+
+
+def _next_word(text: str, end: int, typed: str) -> str | None:
+    """Only a shell's `NAME=value` has a command after it, and commands are in lower case."""
+    found = _WORD.match(text, end)
+    if not found or not typed[-1].isalnum():
+        return None
+    is_command = re.match(r"(:\w+)?=\S", typed) and found[1].islower() and found[1] != "native"
+    return None if is_command else found[1]
 
 
 def _repeats_itself(setting: Setting) -> bool:

@@ -48,7 +48,7 @@ def value_at(text: str, start: int) -> Value:
 def sequence_at(text: str, start: int) -> Value | None:
     """A list in brackets, or YAML's with a dash before each item."""
     if found := _IN_BRACKETS.match(text, start):
-        return Value(_items(found["items"]), found.end())
+        return Value([item.strip(";") for item in _items(found["items"])], found.end())
     if found := _YAML_ITEMS.match(text, start):
         lines = found[0].strip().splitlines()
         return Value([unquoted(line.strip()[2:].strip()) for line in lines], found.end())

@@ -17,6 +17,8 @@ _SHORT_OPTIONS = {"generate-code": "gencode", "gpu-architecture": "arch", "gpu-c
 _NAMES = "gencode|generate-code|arch|gpu-architecture|code|gpu-code"
 FLAG = re.compile(rf"(?<![\w-])(?:--?(?:{_NAMES})(?![\w-])|arch ?= ?compute_\w+ ?,|code=)")
 _OPTION = re.compile(rf"(?<![^ ;=])--?({_NAMES})[= ;]+([^ ;]+)")
+# Other tools take -arch too, and these options keep only one kind of image.
+_NOT_A_BUILD = re.compile(r"(?<![\w.=-])(cuobjdump|nvlink|ptxas|--?cubin|--?ptx)(?![\w=/-])")
 _BRANCH = re.compile(r"\b(?:if|ifn?eq|ifn?def|elif|else|elseif|case)\b|\$\{\{|\$<")
 _ASSIGNED = re.compile(r"(?<![^ ])(?:export |set )?(?!arch=c|code=)([a-z_]\w*) ?([:?+]?=|:) ?")
 
@@ -36,6 +38,7 @@ class Nvcc(ListFormat):
     def read(self, body: str, reader: Reader) -> None:
         body = re.sub(r"[()]", " ", re.sub(r"\),", " ", body))
         if FLAG.search(body):
+            body = re.sub(r"\b(arch|code) ?= ?(?=\[|sm_|compute_|lto_)", r"\1=", body)
             self._read_flags(_without_variables(body), reader)
         else:
             self._read_names(body, reader)
@@ -59,6 +62,11 @@ class Nvcc(ListFormat):
 
     def _read_flags(self, body: str, reader: Reader) -> None:
         body = re.sub(r"(?<=,) (?!-)| (?=[,=])|(?<==) ", "", body)
+        if other := _NOT_A_BUILD.search(body):
+            raise InvalidInput(
+                f"With {quote(other[1])}, the flags do not say what a library holds.",
+                "Give those of the nvcc command that builds it, or check the built file.",
+            )
         arch, codes = None, []
         for option, value in _OPTION.findall(body):
             option, value = _SHORT_OPTIONS.get(option, option), value.rstrip(",.")
@@ -80,7 +88,7 @@ class Nvcc(ListFormat):
         ignored = []
         for token in filter(None, re.split("[ ;]", _OPTION.sub(" ", body))):
             if token.startswith(("arch=", "code=")):
-                self._gencode(token, reader)
+                self._gencode(token.rstrip(",."), reader)
             elif re.search(r"(?<![\w/$])(sm|compute)_\d|^--?(gencode|arch|code)\b", token):
                 raise self.refuse(token)
             elif token.strip("[]{},"):
@@ -141,9 +149,10 @@ def _without_variables(body: str) -> str:
     """The flags without the names that they are assigned to, if one build gets them all."""
     replaced = [name for name, sign in _ASSIGNED.findall(body) if sign in ("=", ":=", "?=")]
     with_flags = [part for part in _ASSIGNED.split(body)[::3] if FLAG.search(part)]
-    if _BRANCH.search(body) or (len(replaced) > 1 and len(with_flags) > 1):
+    commands = [part for part in re.split(r"&&|\|\||\bnvcc ", body) if FLAG.search(part)]
+    if _BRANCH.search(body) or len(commands) > 1 or (len(replaced) > 1 and len(with_flags) > 1):
         raise InvalidInput(
-            "The flags depend on a condition, or are in more than one variable.",
+            "The flags depend on a condition, or are in more than one variable or command.",
             "Give those that the build gets.",
         )
     return _ASSIGNED.sub("", body)
