@@ -18,6 +18,7 @@ from pydantic import (
 
 from archroute._arch_lists.build_list import MAX_LIST_CHARACTERS
 from archroute._arch_lists.formats import FORMATS
+from archroute._arch_lists.kernel_needs import MAX_KERNELS
 from archroute._model.labels import Keep
 from archroute._model.text import MAX_WORD_LENGTH
 from archroute._questions.route import OUTPUTS, PORTABILITIES
@@ -121,7 +122,7 @@ class PlanRequest(Question):
     toolkit: Number | None = _TOOLKIT
     require: Words | Word = _REQUIRE
     forward: StrictBool = Field(default=False, description="Whether to add PTX for future GPUs.")
-    arch_list: Annotated[str, Field(max_length=MAX_LIST_CHARACTERS)] | None = _optional(
+    arch_list: Annotated[str, Field(max_length=MAX_LIST_CHARACTERS)] | Words | None = _optional(
         "A list to convert as it stands. The GPUs are then only held against it.", "8.0;9.0a"
     )
     format: Annotated[Word, _labels(*FORMATS)] | None = _optional(
@@ -130,7 +131,7 @@ class PlanRequest(Question):
     keep: Annotated[Word, _labels(*get_args(Keep))] = Field(
         default="pipeline", description="What no GPU may lose: its pipeline, or any feature."
     )
-    kernels: Annotated[dict[Word, Words | Word], Field(max_length=LIST_ITEMS)] | None = _optional(
+    kernels: Annotated[dict[Word, Words | Word], Field(max_length=MAX_KERNELS)] | None = _optional(
         "The features that each kernel needs, by its name. Each gets a list.", {"fa3": ["wgmma"]}
     )
     cmake: Number | None = _optional("The version of CMake that will read the list.", "3.25.1")

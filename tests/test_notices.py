@@ -7,6 +7,7 @@ import shutil
 import sys
 import typing
 
+import fake_compilers
 import oracles
 import pytest
 import shipped
@@ -32,7 +33,9 @@ def one(notices, code):
 
 def assert_notice(document, code, data):
     notices = document["notices"]
-    assert data.items() <= one(notices, code)["data"].items()
+    # Each format has notices of its own.
+    about = [each for each in notices if each["data"].get("format") == data.get("format")]
+    assert data.items() <= one(about if "format" in data else notices, code)["data"].items()
     sentences = [" ".join(filter(None, [each["message"], each["remedy"]])) for each in notices]
     assert document["warnings"] == sentences
 
@@ -139,6 +142,32 @@ ASKED = [
         lambda: plan(["B200", "B300"]),
         {"format": "torch", "drops": "sm_100f", "adds": ["sm_100a", "sm_103a"]},
     ),
+    ("compiler_unknown", lambda: route("H100", compiler="llvm-99"), {"compiler": "LLVM 99"}),
+    (
+        "features_lost",
+        lambda: plan(["A100", "4090"], toolkit="13.0"),
+        {"gpus": ["8.9"], "targets": ["sm_80"], "wanted_targets": ["sm_89"]},
+    ),
+    (
+        "family_macros",
+        lambda: plan(["B200", "B300"], toolkit="13.0"),
+        {"targets": ["sm_100f"], "macros": ["__CUDA_ARCH_FEAT_SM100_ALL"]},
+    ),
+    (
+        "list_lacks_features",
+        lambda: plan(arch_list="8.0;9.0a", require=["wgmma"]),
+        {"gpus": ["8.0"], "require": ["wgmma"]},
+    ),
+    (
+        "kernel_not_built",
+        lambda: plan(["A100"], toolkit="13.0", kernels={"fa3": ["wgmma"]}),
+        {"gpus": ["8.0"], "needs": ["wgmma"], "kernels": ["fa3"]},
+    ),
+    (
+        "tool_version_matters",
+        lambda: plan(["B200", "B300"], toolkit="13.0"),
+        {"format": "cmake", "targets": ["sm_100f"]},
+    ),
     ("format_unavailable", lambda: plan(["A100"], forward=True), {"format": "flashinfer"}),
 ]
 
@@ -187,6 +216,16 @@ def test_notices_about_other_assemblers(tmp_path, monkeypatch):
     assert_notice(archroute.detect().to_dict(), "ptxas_broken", data)
 
 
+def test_a_notice_about_a_compiler(tmp_path, monkeypatch):
+    for release in ("12.8", "13.0"):
+        fake_compilers.nvrtc(tmp_path, release)
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    found = json.loads(
+        oracles.succeed(sys.executable, *"-m archroute route H100 --compiler nvrtc --json".split())
+    )
+    assert_notice(found, "compiler_not_sure", {"compiler": "NVRTC 13.0"})
+
+
 def test_notices_about_files(tmp_path):
     (tmp_path / "link").symlink_to(FILES)
     (tmp_path / "new.ptx").write_text(oracles.module(shipped.UNKNOWN_PTX, "sm_90"))
@@ -225,7 +264,7 @@ def test_a_result_rebuilt_with_other_warnings_has_a_notice_for_each():
 def test_every_notice_code_is_tested_here():
     tested = {code for code, *_ in (*ASKED, *DETECTED)} | {"better_ptxas", "ptxas_broken"}
     tested |= {"link_not_followed", "ptx_unknown", "only_linker_stub", "unclassified"}
-    tested.add("driver_not_listed")
+    tested |= {"driver_not_listed", "compiler_not_sure"}
     assert tested == set(typing.get_args(archroute.NoticeCode))
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 import importlib.util
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from string import Template
 
@@ -40,8 +40,7 @@ def _template(name: str, **values: str) -> str:
 
 
 def _tables(db: Database) -> str:
-    # Only `verify` and `check` read a feature's probes and patterns.
-    features = {name: {**entry, "probe": [], "match": []} for name, entry in db.features.items()}
+    features = {name: _for_routing(entry) for name, entry in db.features.items()}
     tables = {"targets": {**db.facts, "features": features}}
     entries = []
     for name, table in (tables | {name: snapshot.load(name) for name in TABLES}).items():
@@ -49,6 +48,11 @@ def _tables(db: Database) -> str:
         text = as_rows(table, depth=2).replace("''", "'\\u0027")
         entries.append(f"    \"{name}\": r'''{text}''',")
     return "\n".join(entries)
+
+
+def _for_routing(feature: Mapping[str, object]) -> dict[str, object]:
+    """Without its empty keys, and what only `verify` and `check` read. Loading puts blanks back."""
+    return {key: value for key, value in feature.items() if value and key not in ("probe", "match")}
 
 
 def _imported(path: str, text: str) -> Iterator[str]:

@@ -42,7 +42,7 @@ def route(
 
     Args:
         gpu: A compute capability ("12.1", "sm_121", (12, 1)), a product ("GB10") or a local device
-            ("cuda:1", a UUID, a `Device`). None is `cuda:0`.
+            ("cuda:1", a UUID, a `Device`, a framework's tensor or device). None is `cuda:0`.
         toolkit: The assembler's CUDA release: "12.8", "cu128" or "latest".
         ptxas: The assembler itself. With neither this nor `toolkit`, one on this host is used.
         compiler: What writes the PTX, which caps the target and the PTX version. "nvrtc" is the

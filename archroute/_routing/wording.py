@@ -13,7 +13,7 @@ from .choice import Choice, Question
 from .drivers import driver_to_install, has_dropped, least_driver, predates
 from .fallback import Fallback, best_choice
 
-_NAMES_IN_A_WARNING = 12
+_NAMES_IN_A_WARNING = 4
 
 
 def toolkit_name(question: Question) -> str:
@@ -26,7 +26,7 @@ def degraded(db: Database, question: Question, choice: Choice, fallback: Fallbac
     causes, cures = _causes_and_cures(db, question, choice, fallback)
     return notice(
         "degraded",
-        f"Degraded: {listing(causes)}. Using {choice.target}, {_loss(fallback)}.",
+        f"Degraded: {listing(causes)}. Using {choice.target}, {_loss(db, fallback)}.",
         f"To restore {fallback.wanted}, use {listing(cures, 'with')}.",
         target=choice.target,
         wanted_target=fallback.wanted,
@@ -71,8 +71,10 @@ def _causes_and_cures(
     return causes, cures
 
 
-def _loss(fallback: Fallback) -> str:
-    lost = fallback.lost_features
+def _loss(db: Database, fallback: Fallback) -> str:
+    from .highlights import by_importance
+
+    lost = by_importance(db, fallback.lost_features)
     shown = list(lost[:_NAMES_IN_A_WARNING])
     if len(lost) > len(shown):
         shown.append(f"{len(lost) - len(shown)} more")

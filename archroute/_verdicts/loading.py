@@ -11,7 +11,7 @@ from .._database.lookup import Gpu
 from .._database.tables import Packing, ecosystem
 from .._model.labels import DriverError, LoadVerdict, Obstacle
 from .._model.version import Version
-from .._routing.compatibility import cubin_links, cubin_runs, preference, ptx_runs
+from .._routing.compatibility import cubin_links, cubin_runs, ptx_runs
 from .._routing.drivers import last_driver
 from .contents import Alternatives, Code
 
@@ -75,7 +75,7 @@ class Loader:
         # The driver takes the closest PTX, and tries no other if that one is too new for it.
         ptx = max(
             (c for c in fatbin if c.kind == "ptx" and ptx_runs(db, c.target, gpu, self.driver)),
-            key=lambda code: preference(db, code.target),
+            key=lambda code: db.present_target(code.target).rank,
             default=None,
         )
         compiled = self._compile(ptx) if ptx else None
