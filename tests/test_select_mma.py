@@ -5,6 +5,7 @@ import oracles
 import pytest
 import shipped
 
+import archroute
 from archroute import InvalidInput, NoRoute, route
 from archroute._model.target import Target
 from archroute._model.version import Version
@@ -276,3 +277,9 @@ def test_the_cli(cli):
         done.json()
         == select_mma("B200", "nvfp4", "nvfp4", tile=(128, 128, 256), stages=7).to_dict()
     )
+
+
+def test_a_route_gets_only_what_its_own_target_has():
+    plain = archroute.route("B300", toolkit="12.8")
+    assert select_mma(plain, "f16", "f16", tile=(128, 128, 64)).pipeline == "mma_v2"
+    assert select_mma(plain, "f16", "f16", tile=(128, 128, 64), toolkit="13.0").pipeline == "tmem"

@@ -128,8 +128,14 @@ def test_a_cubin_is_unpacked_only_where_its_toolkit_matters(judge):
             "fails",
             ["ptx_too_new_for_driver"],
         ),
-        # A family's PTX is closer than plain PTX for a larger number.
-        ([ptx(103, "9.1"), ptx(100, "8.8", "f")], "B300", "13.0", "jit", []),
+        # A larger number is closer than a family's PTX, as nvlink shows below.
+        (
+            [ptx(103, "9.1"), ptx(100, "8.8", "f")],
+            "B300",
+            "13.0",
+            "fails",
+            ["ptx_too_new_for_driver"],
+        ),
         ([ptx(90, "8.0", "zstd")], "H100", "12.3", "fails", ["packing_too_new_for_driver"]),
         ([ptx(90, "8.0", "zstd")], "H100", "12.4", "jit", []),
         ([entry("cubin", 80)], "Orin", None, "unsure", ["not_guaranteed_on_jetson"]),
@@ -201,3 +207,19 @@ def test_a_packing_that_no_driver_was_seen_to_read_is_not_passed(driver, verdict
     report = check(loadable.file("sass75_sass90a_concat.fatbin"), "H100", driver=driver)
     assert (report.verdict, codes(report.problems)) == (verdict, ["packing_too_new_for_driver"])
     assert "13.4" in report.problems[0].remedy
+
+
+@pytest.mark.oracle
+@pytest.mark.parametrize("order", [1, -1])
+def test_nvlink_takes_the_ptx_of_the_nearest_number_before_a_familys(order, tmp_path):
+    images = []
+    for target in ["103", "100f"][::order]:
+        text = oracles.module("9.0", f"sm_{target}").replace(" k(", f" from_{target}(")
+        (tmp_path / f"{target}.ptx").write_text(text)
+        images.append(f"--image3=kind=ptx,sm={target},file={target}.ptx")
+    oracles.succeed(
+        oracles.cuda("fatbinary"), "--create=k.fatbin", "--device-c", "-64", *images, cwd=tmp_path
+    )
+    oracles.succeed(oracles.cuda("nvlink"), "-arch=sm_103a", "k.fatbin", "-o", "out", cwd=tmp_path)
+    linked = (tmp_path / "out").read_bytes()
+    assert (b"from_103" in linked, b"from_100f" in linked) == (True, False)
