@@ -27,6 +27,8 @@ TABLES = (
     "frameworks",
     "libraries",
     "messages",
+    "layouts",
+    "launch",
     "llvm",
 )
 

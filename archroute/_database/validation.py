@@ -6,6 +6,8 @@ from pydantic import ValidationError
 
 from .document import Document
 from .frameworks_schema import Frameworks
+from .launch_schema import Launch
+from .layouts_schema import Layouts
 from .libraries_schema import Libraries
 from .llvm_schema import Llvm
 from .messages_schema import Messages
@@ -22,6 +24,8 @@ _SCHEMAS: dict[str, type[Strict]] = {
     "frameworks": Frameworks,
     "libraries": Libraries,
     "messages": Messages,
+    "layouts": Layouts,
+    "launch": Launch,
     "llvm": Llvm,
 }
 

@@ -1,0 +1,7 @@
+"""The schema of `launch.yaml`."""
+
+from .schema import Strict
+
+
+class Launch(Strict):
+    evidence: str

@@ -1,0 +1,3 @@
+# How an SM hands out registers and shared memory, and what a cubin records of a kernel.
+
+evidence: none

@@ -1,0 +1,3 @@
+# Shared-memory swizzles, matrix descriptors, tensor maps and register fragments.
+
+evidence: none

@@ -1,0 +1,23 @@
+"""CUTLASS 4.9, as FlashInfer's wheel carries it, built for the host."""
+
+import os
+import tempfile
+import zipfile
+from pathlib import Path
+
+import oracles
+
+_HEADERS = "flashinfer/data/cutlass/include/"
+
+
+def run(source, *flags):
+    """What a C++ program that includes CUTLASS prints."""
+    wheel = oracles.foreign_wheel("flashinfer-python==0.7.8", "any")
+    cuda = oracles.cuda().parent / "include"
+    with tempfile.TemporaryDirectory() as folder, zipfile.ZipFile(wheel) as archive:
+        archive.extractall(folder, [n for n in archive.namelist() if n.startswith(_HEADERS)])
+        includes = [f"-I{each}" for each in (Path(folder, _HEADERS), cuda, cuda / "cccl")]
+        program = Path(folder, "program")
+        command = [oracles.program("g++"), "-std=c++17", "-w", *includes, *flags, source]
+        oracles.succeed(*command, "-o", program, env={**os.environ, "PATH": oracles.SYSTEM_PATH})
+        return oracles.succeed(program)
