@@ -8,7 +8,7 @@ import pytest
 import shipped
 from ptx_forms import compare, measure, mutate
 
-from archroute._database.tables import kernels
+from archroute._database.kernels import kernels
 from archroute._ptx import operands
 from archroute._ptx.rules import rules_of
 from archroute._ptx.table import table

@@ -18,6 +18,7 @@ from archroute._database import (
     facts,
     frameworks,
     frameworks_schema,
+    kernels,
     libraries,
     libraries_schema,
     llvm,
@@ -72,7 +73,7 @@ def shape(hint):
     [
         (facts.Facts, schema.Facts),
         (tables.Ecosystem, table_schemas.Ecosystem),
-        (tables.Kernels, table_schemas.Kernels),
+        (kernels.Kernels, table_schemas.Kernels),
         (Instructions, table_schemas.Instructions),
         (Messages, messages_schema.Messages),
         (frameworks.Frameworks, frameworks_schema.Frameworks),

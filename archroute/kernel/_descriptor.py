@@ -7,7 +7,7 @@ from typing import Any
 
 from .._database import lookup
 from .._database.database import current_database
-from .._database.tables import Depth, Kind
+from .._database.kernels import Depth, Kind
 from .._model.errors import InvalidInput
 from .._model.record import Record
 from .._model.text import choice, either, quote

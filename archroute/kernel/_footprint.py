@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from .._database.tables import kernels
+from .._database.kernels import kernels
 from ._instructions import Chooser, Instruction
 from ._matmul import Matmul, widens
 from ._scales import ScaleLayout

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from .._database.database import Database
-from .._database.tables import Kind, RegisterForm, Runs, kernels
+from .._database.kernels import Kind, RegisterForm, Runs, kernels
 from .._model.labels import Pipeline
 from .._model.target import Target
 from .._model.text import either

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from .._database.tables import kernels
+from .._database.kernels import kernels
 from .._model.errors import InvalidInput
 from .._model.record import Record
 from .._model.text import quote

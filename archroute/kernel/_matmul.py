@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from .._database.tables import kernels
+from .._database.kernels import kernels
 from .._model.errors import InvalidInput
 from .._model.text import either, is_number, quote, word
 from . import _values as values

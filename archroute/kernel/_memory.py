@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from .._database.tables import kernels
+from .._database.kernels import kernels
 from .._model.errors import InvalidInput
 from .._model.record import Record
 from .._model.text import either, quote

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING, Any
 
-from .._database.tables import ScaleTile, kernels
+from .._database.kernels import ScaleTile, kernels
 from .._model.errors import InvalidInput
 from .._model.record import Record
 from .._model.text import choice

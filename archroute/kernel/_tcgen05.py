@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from .._database.database import Database
-from .._database.tables import Depth, Kind, Runs, Tcgen05, kernels
+from .._database.kernels import Depth, Kind, Runs, Tcgen05, kernels
 from .._model.target import Target
 from .._routing.compatibility import extends
 

@@ -8,7 +8,7 @@ from functools import cache
 from types import ModuleType
 from typing import Any
 
-from .._database.tables import kernels
+from .._database.kernels import kernels
 from .._model.errors import InvalidInput
 from .._model.text import either, near_matches, quote, word
 

@@ -8,7 +8,8 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from ..._database.tables import ecosystem, kernels
+from ..._database.kernels import kernels
+from ..._database.tables import ecosystem
 from ..._model.errors import InvalidInput
 from ..._routing.description import Architecture
 from ...kernel import _values as values
