@@ -184,6 +184,20 @@ tcgen05:
       depths: [{k: 64, bits: [31], needs: [sm_107f]}, {k: 32}]
       shapes: {1: {m: [128], n: [[8, 256, 8]]}, 2: {m: [128, 256], n: [[16, 256, 16]]}}
 
+# Who holds an accumulator. `warps` issue one instruction together; for tensor memory, so many are
+# needed to read all its lanes. `working` is the least that a thread needs beside the accumulator.
+registers:
+  evidence: cuda_occupancy.h for the units; ptxas 13.5 for `working`.
+  warp: 32
+  unit: 8
+  parts: 4
+  pipelines:
+    tmem: {warps: 4}
+    wgmma: {warps: 4, working: 26}
+    mma_v2: {warps: 1, working: 8}
+    mma_v1: {warps: 1, working: 8}
+    fma: {warps: 1, working: 8}
+
 # wgmma and mma.sync, best first. A and B may be any two of `operands`.
 register_mma:
   evidence: The tests assemble each form with ptxas, for every target that is given it.
@@ -233,7 +247,7 @@ register_mma:
     - {pipeline: mma_v2, feature: mma_fp8_f16, operands: [e4m3, e5m2], accumulators: [f32, f16],
        m: 16, n: [[8, 8, 8]], k: 16}
     - {pipeline: mma_v2, feature: mma_f8f6f4, operands: [e4m3, e5m2, e2m3, e3m2, e2m1], accumulators: [f32, f16],
-       m: 16, n: [[8, 8, 8]], k: 32, modifiers: "kind::f8f6f4"}
+       m: 16, n: [[8, 8, 8]], k: 32, pads_to_bytes: true, modifiers: "kind::f8f6f4"}
     - {pipeline: mma_v2, feature: mma_block_scale, operands: [e2m1], accumulators: [f32],
        m: 16, n: [[8, 8, 8]], k: 64, scale: {type: ue8m0, block: 32},
        modifiers: "kind::mxf4nvf4.block_scale.scale_vec::2X"}
@@ -245,6 +259,6 @@ register_mma:
        modifiers: "kind::mxf4nvf4.block_scale.scale_vec::4X"}
     - {pipeline: mma_v2, feature: mma_block_scale, operands: [e4m3, e5m2, e2m3, e3m2, e2m1], accumulators: [f32],
        m: 16, n: [[8, 8, 8]], k: 32, scale: {type: ue8m0, block: 32},
-       modifiers: "kind::mxf8f6f4.block_scale.scale_vec::1X"}
+       pads_to_bytes: true, modifiers: "kind::mxf8f6f4.block_scale.scale_vec::1X"}
     - {pipeline: mma_v1, feature: mma_m8n8k4, operands: [f16], accumulators: [f32, f16],
        m: 8, n: [[8, 8, 8]], k: 4}

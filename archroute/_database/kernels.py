@@ -96,10 +96,23 @@ class RegisterForm(TypedDict):
     k: int
     scale: Scale | None
     modifiers: str
+    pads_to_bytes: bool
 
 
 class RegisterForms(Evidenced):
     forms: list[RegisterForm]
+
+
+class Holder(TypedDict):
+    warps: int
+    working: int
+
+
+class Registers(Evidenced):
+    warp: int
+    unit: int
+    parts: int
+    pipelines: dict[str, Holder]
 
 
 class Widening(TypedDict):
@@ -117,6 +130,7 @@ class Kernels(TypedDict):
     scale_tiles: dict[str, ScaleTile]
     tcgen05: Tcgen05
     register_mma: RegisterForms
+    registers: Registers
 
 
 @cache

@@ -211,10 +211,23 @@ class RegisterForm(Strict):
     k: Count
     scale: Scale | None = None
     modifiers: str = ""
+    pads_to_bytes: bool = False
 
 
 class RegisterForms(Evidenced):
     forms: list[RegisterForm]
+
+
+class Holder(Strict):
+    warps: Count
+    working: Count = 0
+
+
+class Registers(Evidenced):
+    warp: Count
+    unit: Count
+    parts: Count
+    pipelines: dict[Name, Holder]
 
 
 class Widening(Strict):
@@ -232,6 +245,7 @@ class Kernels(Strict):
     scale_tiles: dict[Name, ScaleTile]
     tcgen05: Tcgen05
     register_mma: RegisterForms
+    registers: Registers
 
 
 def _pattern(text: str) -> str:

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from .._routing.route import Route
 from ..kernel._instructions import Chooser
 from ..kernel._matmul import read_matmul
 from ..kernel._select import MmaPlan, plan_mma
-from .route import ask_route
+from .mma_target import route_for_kernel
 from .session import GpuName, Session, VersionName
 
 
@@ -26,6 +25,9 @@ def ask_mma(
     cta_group: int,
     toolkit: VersionName | None,
     a_in_tmem: bool,
+    target: str | None = None,
+    epilogue_bytes: int = 0,
+    accumulator_stages: int = 1,
 ) -> MmaPlan:
     matmul = read_matmul(
         a=a,
@@ -37,8 +39,7 @@ def ask_mma(
         stages=stages,
         cta_group=cta_group,
         a_in_tmem=a_in_tmem,
+        epilogue_bytes=epilogue_bytes,
+        accumulator_stages=accumulator_stages,
     )
-    # A route's own target may have less than its GPU's best one.
-    if not (isinstance(gpu, Route) and toolkit is None):
-        gpu = ask_route(session, gpu=gpu, toolkit=toolkit)
-    return plan_mma(Chooser(session.db, gpu), matmul)
+    return plan_mma(Chooser(session.db, route_for_kernel(session, gpu, toolkit, target)), matmul)

@@ -3,12 +3,18 @@
 from __future__ import annotations
 
 from .._model.errors import NoRoute
+from .._routing.route import Route
 from .route import ask_route
 from .session import GpuName, Session
 
 
 def ask_tensor_memory_columns(session: Session, *, gpu: GpuName | None) -> int:
     found = ask_route(session, gpu=gpu, toolkit="latest", output="ptx", require=["tensor_memory"])
+    if isinstance(gpu, Route) and not gpu.tensor_memory:
+        raise NoRoute(
+            f"The route's target, {gpu.target}, has no tensor memory.",
+            f'Ask for a route with require=["tensor_memory"], such as one to {found.target}.',
+        )
     if not found.limits.tmem_columns:
         raise NoRoute(
             f"The tensor-memory capacity of GPU {found.compute_capability} is unknown.",

@@ -38,11 +38,15 @@ def select_mma(
     cta_group: int = 1,
     toolkit: VersionName | None = None,
     a_in_tmem: bool = False,
+    target: str | None = None,
+    epilogue_bytes: int = 0,
+    accumulator_stages: int = 1,
 ) -> MmaPlan:
     """The best MMA that the GPU's route has for a tile, and whether the tile fits.
 
     Args:
-        gpu: A compute capability, a product or a local device; None is `cuda:0`.
+        gpu: A compute capability, a product or a local device; None is `cuda:0`. A `Route` gets
+            only what its own target, toolkit and PTX version have.
         a: A's type (f16, e4m3, torch.bfloat16) or scaled format (mxfp8, nvfp4).
         b: The same for B.
         tile: (m, n, k), or text such as "128x128x64". With two CTAs it is that of both together.
@@ -53,10 +57,16 @@ def select_mma(
         cta_group: 1, or 2 for a pair of CTAs.
         toolkit: The assembler's CUDA release. By default one on this host is used.
         a_in_tmem: Keep A in tensor memory, not in shared memory.
+        target: The target that the kernel is built for, such as sm_100f. By default it is the
+            route's.
+        epilogue_bytes: The shared memory that the kernel needs besides its stages.
+        accumulator_stages: How many accumulators it holds at once.
 
     Raises:
-        InvalidInput: An argument is malformed, or no MMA multiplies these types.
-        NoRoute: The GPU has no route, or lacks the tcgen05.mma that an option needs.
+        InvalidInput: An argument is malformed, no MMA multiplies these types, or the GPU does not
+            run the target.
+        NoRoute: The GPU has no route, the toolkit lacks the target, or an option needs a
+            tcgen05.mma that is not there.
         NoDevice: There is no such local GPU.
     """
     from .._questions.mma import ask_mma  # which itself imports from this package
@@ -74,6 +84,9 @@ def select_mma(
         cta_group=cta_group,
         toolkit=toolkit,
         a_in_tmem=a_in_tmem,
+        target=target,
+        epilogue_bytes=epilogue_bytes,
+        accumulator_stages=accumulator_stages,
     )
 
 

@@ -1,4 +1,4 @@
-"""The shared and tensor memory that a matmul takes in each CTA."""
+"""The shared memory, tensor memory and registers that a matmul takes in each CTA."""
 
 from __future__ import annotations
 
@@ -7,30 +7,62 @@ from typing import NamedTuple
 from .._database.kernels import kernels
 from ._instructions import Chooser, Instruction
 from ._matmul import Matmul, widens
+from ._registers import Registers, registers
 from ._scales import ScaleLayout
 from ._tcgen05 import offers, rules
 from ._values import CELL_BITS, allocation_for, bits, ceil_div
 
 
 class Footprint(NamedTuple):
-    stage_bytes: int
+    stage: dict[str, int]  # the bytes of one stage, by use
+    epilogue_bytes: int
     smem_limit: int | None
     tmem: dict[str, int]  # columns, by use
     tmem_limit: int | None
     tmem_allocated: int | None
+    registers: Registers
+
+    @property
+    def stage_bytes(self) -> int:
+        return sum(self.stage.values())
 
     @property
     def tmem_columns(self) -> int:
         return sum(self.tmem.values())
 
+    def smem(self, stages: int) -> dict[str, int]:
+        """Bytes, by use."""
+        parts = {use: size * stages for use, size in self.stage.items()}
+        parts["epilogue"] = self.epilogue_bytes
+        return {use: size for use, size in parts.items() if size}
+
+    def smem_bytes(self, stages: int) -> int:
+        return sum(self.smem(stages).values())
+
+    @property
+    def _broken_at_any_stage_count(self) -> str | None:
+        if self.registers.fits is False:
+            return "registers"
+        if self.tmem_limit is not None and self.tmem_allocated is None:
+            return "tensor_memory"
+        return None
+
     @property
     def max_stages(self) -> int | None:
         """None where a limit is unknown."""
-        if self.tmem and self.tmem_limit is None:
-            return None
-        if self.tmem_allocated is None:
+        if self._broken_at_any_stage_count:
             return 0
-        return None if self.smem_limit is None else self.smem_limit // self.stage_bytes
+        tmem_is_unknown = self.tmem and self.tmem_limit is None
+        if tmem_is_unknown or self.registers.fits is None or self.smem_limit is None:
+            return None
+        return max(self.smem_limit - self.epilogue_bytes, 0) // self.stage_bytes
+
+    @property
+    def limited_by(self) -> str | None:
+        """The limit that sets `max_stages`."""
+        if self.max_stages is None:
+            return None
+        return self._broken_at_any_stage_count or "shared_memory"
 
     def fits(self, stages: int) -> bool | None:
         return None if self.max_stages is None else stages <= self.max_stages
@@ -46,36 +78,41 @@ def footprint(chooser: Chooser, matmul: Matmul, chosen: Instruction) -> Footprin
     allocated = allocation_for(sum(tmem.values()), exclusive) if tmem else 0
     if allocated and capacity is not None and allocated > capacity:
         allocated = None
-    stage = _stage_bytes(chooser, matmul, chosen)
-    return Footprint(stage, limits.smem_per_block_optin, tmem, capacity, allocated)
+    return Footprint(
+        stage=_stage(chooser, matmul, chosen),
+        epilogue_bytes=matmul.epilogue_bytes,
+        smem_limit=limits.smem_per_block_optin,
+        tmem=tmem,
+        tmem_limit=capacity,
+        tmem_allocated=allocated,
+        registers=registers(limits, matmul, chosen),
+    )
 
 
-def _pads(chosen: Instruction) -> bool:
-    return bool(chosen.kind and rules()["kinds"][chosen.kind]["pads_to_bytes"])
-
-
-def _stage_bytes(chooser: Chooser, matmul: Matmul, chosen: Instruction) -> int:
+def _stage(chooser: Chooser, matmul: Matmul, chosen: Instruction) -> dict[str, int]:
     """Operands are counted as they are stored, before any widening."""
     m, n, k = matmul.tile
     own_m, own_n = m // matmul.cta_group, n // matmul.cta_group
     packs_fp4 = offers(chooser.db, chooser.target, rules()["packed_fp4_on"])
-    total = 0
+    parts = {}
+    for use, dtype, rows in (("a", matmul.a, own_m), ("b", matmul.b, own_n)):
+        padded = chosen.pads_to_bytes and not (packs_fp4 and bits(dtype) == 4)
+        parts[use] = rows * ceil_div(k * (8 if padded else bits(dtype)), 8)
+    if matmul.a_in_tmem:
+        del parts["a"]
     # Each CTA of a pair holds half of B, but needs the scales of all of it.
-    for dtype, rows, scaled_rows in (
-        (matmul.a, 0 if matmul.a_in_tmem else own_m, own_m),
-        (matmul.b, own_n, n),
-    ):
-        padded = _pads(chosen) and not (packs_fp4 and bits(dtype) == 4)
-        total += rows * ceil_div(k * (8 if padded else bits(dtype)), 8)
+    for use, dtype, rows in (("scale_a", matmul.a, own_m), ("scale_b", matmul.b, n)):
         if matmul.scaling and widens(dtype):
-            total += scaled_rows * ceil_div(k, matmul.scaling.block)
-    return total
+            scales = ScaleLayout(rows, k, matmul.scaling.block)
+            parts[use] = scales.nbytes if chosen.operands.scaling else rows * scales.groups
+    return parts
 
 
 def _tensor_memory(matmul: Matmul, chosen: Instruction) -> dict[str, int]:
     lanes = kernels()["tensor_memory"]["lanes"]
     (m, n, k), (height, width, _) = matmul.tile, chosen.shape
-    own_m, blocks = m // matmul.cta_group, m // height * (n // width)
+    own_m = m // matmul.cta_group
+    blocks = m // height * (n // width) * matmul.accumulator_stages
     # Half-height blocks go two to a range of columns; a pair of CTAs folds each one in two.
     side_by_side = lanes * matmul.cta_group // height
     if matmul.cta_group > 1:
@@ -87,6 +124,6 @@ def _tensor_memory(matmul: Matmul, chosen: Instruction) -> dict[str, int]:
             columns[use] = ScaleLayout(rows, k, scaling.block).tmem_columns or 0
     # A widened A leaves the registers for tensor memory, since the MMA cannot read registers.
     if matmul.a_in_tmem or chosen.operands.a != matmul.a:
-        width_in_bits = 8 if _pads(chosen) else bits(chosen.operands.a)
+        width_in_bits = 8 if chosen.pads_to_bytes else bits(chosen.operands.a)
         columns["a"] = ceil_div(own_m, lanes) * ceil_div(k * width_in_bits, CELL_BITS)
     return columns

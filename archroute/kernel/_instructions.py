@@ -8,7 +8,7 @@ from typing import NamedTuple
 from .._database.database import Database
 from .._database.kernels import Kind, RegisterForm, Runs, kernels
 from .._model.labels import Pipeline
-from .._model.target import Target
+from .._model.target import Capability, Target
 from .._model.text import either
 from .._routing import features
 from .._routing.route import Route
@@ -24,6 +24,7 @@ class Instruction(NamedTuple):
     operands: Matmul  # as the instruction sees them, after any widening
     kind: str | None = None
     emulated: bool = False
+    pads_to_bytes: bool = False  # whether it reads fp4 and fp6 as a byte each
 
 
 class Chosen(NamedTuple):
@@ -34,6 +35,9 @@ class Chosen(NamedTuple):
 class Chooser:
     def __init__(self, db: Database, route: Route) -> None:
         self.db, self.route, self.target = db, route, Target.of(route.target)
+        # The driver compiles PTX for the real GPU, so that is where emulation is decided.
+        as_ptx = self.target._replace(capability=Capability.of(route.compute_capability))
+        self._generated = as_ptx if route.output == "ptx" else self.target
 
     def choose(self, matmul: Matmul) -> Chosen:
         """Native before widened, and widened before emulated."""
@@ -80,9 +84,9 @@ class Chooser:
                 shape = _shape(matmul.tile, form.m, form.n, depth["k"])
                 if not isinstance(shape, str):
                     text = f"tcgen05.mma.cta_group::{form.cta_group}.kind::{name}"
-                    return Instruction(
-                        "tmem", text + self._scale_size(kind, matmul), shape, matmul, name
-                    )
+                    text += self._scale_size(kind, matmul)
+                    pads = kind["pads_to_bytes"]
+                    return Instruction("tmem", text, shape, matmul, name, pads_to_bytes=pads)
                 misfit = shape
         return f"{passed}: {misfit}."
 
@@ -115,9 +119,13 @@ class Chooser:
                 matmul.accumulator,
             ]
             parts += [matmul.scaling.type] if matmul.scaling else []
-        emulated = features.is_emulated(self.db, form["feature"], self.target)
         return Instruction(
-            form["pipeline"], ".".join(filter(None, parts)), shape, matmul, None, emulated
+            form["pipeline"],
+            ".".join(filter(None, parts)),
+            shape,
+            matmul,
+            emulated=features.is_emulated(self.db, form["feature"], self._generated),
+            pads_to_bytes=form["pads_to_bytes"],
         )
 
 

@@ -30,6 +30,8 @@ class Matmul(NamedTuple):
     cta_group: int
     a_in_tmem: bool
     given_f32: bool  # which is taken as tf32
+    epilogue_bytes: int = 0
+    accumulator_stages: int = 1
 
     def has_the_types_of(self, other: Matmul) -> bool:
         mine = (self.a, self.b, self.accumulator, self.scaling)
@@ -51,6 +53,8 @@ def read_matmul(
     stages: object,
     cta_group: object,
     a_in_tmem: object,
+    epilogue_bytes: object = 0,
+    accumulator_stages: object = 1,
 ) -> Matmul:
     formats = kernels()["formats"]
     names = [values.type_or_format(a), values.type_or_format(b)]
@@ -73,6 +77,8 @@ def read_matmul(
         cta_group=values.one_of(cta_group, "cta_group", (1, 2)),
         a_in_tmem=values.flag(a_in_tmem, "a_in_tmem"),
         given_f32="f32" in types,
+        epilogue_bytes=values.integer(epilogue_bytes, "epilogue_bytes", 0),
+        accumulator_stages=values.integer(accumulator_stages, "accumulator_stages", 1, MOST_STAGES),
     )
 
 

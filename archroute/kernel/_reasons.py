@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterator
 
 from .._routing.route import Route
 from ._footprint import Footprint
 from ._instructions import Chosen, Instruction
 from ._matmul import Matmul, Tile
-from ._values import CELL_BITS, bits
 
 
 def reasons(
@@ -46,7 +44,7 @@ def _choice_reasons(found: Route, matmul: Matmul, chosen: Instruction) -> Iterat
 def _fit_reasons(
     found: Route, matmul: Matmul, chosen: Instruction, used: Footprint
 ) -> Iterator[str]:
-    needed, oversized = used.stage_bytes * matmul.stages, found.limits.smem_per_block_oversized
+    needed, oversized = used.smem_bytes(matmul.stages), found.limits.smem_per_block_oversized
     if used.max_stages is None:
         yield f"The limits of GPU {found.compute_capability} are unknown, so the fit is too."
     if used.smem_limit and needed > used.smem_limit:
@@ -57,7 +55,21 @@ def _fit_reasons(
         yield f"Tensor memory does not fit: {used.tmem_columns} of {used.tmem_limit} columns."
     elif used.tmem_allocated and used.tmem_allocated.bit_count() > 1:
         yield f"{used.tmem_allocated} columns need tcgen05.alloc.exclusive."
-    m, n, _ = matmul.tile
-    registers = m * n * bits(matmul.accumulator) // CELL_BITS
-    if chosen.pipeline != "tmem" and registers >= (found.limits.regs_per_block or math.inf):
-        yield f"The accumulator alone takes {registers:,} registers, so it will spill."
+    held = used.registers
+    if held.fits is False:
+        yield (
+            f"Registers do not fit: the accumulator takes {held.accumulator:,}, and a block has "
+            f"{held.limit:,}. Each thread needs {held.working} more, and may have "
+            f"{found.limits.regs_per_thread}."
+        )
+
+
+def not_counted(matmul: Matmul, chosen: Instruction) -> Iterator[str]:
+    yield "barriers"
+    if not matmul.epilogue_bytes:
+        yield "epilogue"
+    if chosen.operands != matmul:
+        yield "widened_operands"
+    yield "other_registers"
+    if chosen.pipeline in ("wgmma", "tmem"):
+        yield "producer_warps"

@@ -14,7 +14,7 @@ from ._descriptor import InstructionDescriptor
 from ._footprint import footprint
 from ._instructions import Chooser, Instruction
 from ._matmul import Matmul, Tile
-from ._reasons import reasons
+from ._reasons import not_counted, reasons
 from ._values import CELL_BITS
 
 _SCALES_IN_A_CELL = CELL_BITS // 8
@@ -36,15 +36,27 @@ class MmaPlan(WithNotices):
         accumulator: The accumulator's type.
         tile: The tile's M, N and K. With two CTAs it is that of both together.
         stages: The operand buffers that were counted.
+        accumulator_stages: The accumulators that were counted.
+        epilogue_bytes: The caller's own shared memory that was counted.
         cta_group: How many CTAs issue it together.
         tmem_columns: The columns of tensor memory that are needed.
         tmem_parts: Those columns, by use.
         tmem_allocated: The columns to allocate; null where they do not fit.
         tmem_limit: The most that can be allocated; null where unknown.
-        smem_bytes: The stages times the stored operands and scales, with no barriers or epilogue.
+        smem_bytes: The stages of operands and scales, and `epilogue_bytes`.
+        smem_parts: Those bytes, by use.
+        stage_bytes: The operands and scales of one stage.
         smem_limit: The shared memory that a block may opt in to; null where unknown.
-        fits: Whether both memories suffice; null where a limit is unknown.
+        accumulator_registers: The accumulators' 32-bit registers, in all threads together; 0 where
+            they are in tensor memory.
+        register_limit: The registers that a block may have; null where unknown.
+        min_warps: The fewest warps that hold the accumulators, in equal shares if there are such;
+            for tensor memory, that can read them. Null where no block holds them, or it is unknown.
+        accumulator_registers_per_thread: The share of a thread of those warps.
+        fits: Whether both memories and the registers suffice; null where a limit is unknown.
         max_stages: The most stages that fit; null where a limit is unknown.
+        limited_by: What sets `max_stages`: "registers", "tensor_memory" or "shared_memory".
+        not_counted: What a kernel needs besides, which `fits` leaves out.
         nearest_tile: For a tile that does not fit, the largest smaller one that does.
         descriptors: The tcgen05 instruction descriptor for each step along K.
         reasons: Why better instructions were passed over, and what does not fit, for people.
@@ -63,15 +75,25 @@ class MmaPlan(WithNotices):
     accumulator: str
     tile: tuple[int, int, int]
     stages: int
+    accumulator_stages: int = 1
+    epilogue_bytes: int = 0
     cta_group: int
     tmem_columns: int
     tmem_parts: FrozenMap[int]
     tmem_allocated: int | None
     tmem_limit: int | None
     smem_bytes: int
+    smem_parts: FrozenMap[int] = FrozenMap({})
+    stage_bytes: int | None = None
     smem_limit: int | None
+    accumulator_registers: int | None = None
+    register_limit: int | None = None
+    min_warps: int | None = None
+    accumulator_registers_per_thread: int | None = None
     fits: bool | None
     max_stages: int | None
+    limited_by: str | None = None
+    not_counted: tuple[str, ...] = ()
     nearest_tile: tuple[int, int, int] | None
     descriptors: tuple[int, ...]
     reasons: tuple[str, ...]
@@ -91,7 +113,7 @@ def plan_mma(chooser: Chooser, matmul: Matmul) -> MmaPlan:
     used = footprint(chooser, matmul, chosen)
     fits = used.fits(matmul.stages)
     nearest = _nearest_tile(chooser, matmul, chosen) if fits is False else None
-    widened = chosen.operands != matmul
+    widened, share = chosen.operands != matmul, used.registers.share
     return MmaPlan(
         compute_capability=found.compute_capability,
         target=found.target,
@@ -104,15 +126,25 @@ def plan_mma(chooser: Chooser, matmul: Matmul) -> MmaPlan:
         accumulator=matmul.accumulator,
         tile=matmul.tile,
         stages=matmul.stages,
+        accumulator_stages=matmul.accumulator_stages,
+        epilogue_bytes=matmul.epilogue_bytes,
         cta_group=matmul.cta_group,
         tmem_columns=used.tmem_columns,
         tmem_parts=FrozenMap(used.tmem),
         tmem_allocated=used.tmem_allocated,
         tmem_limit=used.tmem_limit,
-        smem_bytes=used.stage_bytes * matmul.stages,
+        smem_bytes=used.smem_bytes(matmul.stages),
+        smem_parts=FrozenMap(used.smem(matmul.stages)),
+        stage_bytes=used.stage_bytes,
         smem_limit=used.smem_limit,
+        accumulator_registers=used.registers.accumulator,
+        register_limit=used.registers.limit,
+        min_warps=share.warps if share else None,
+        accumulator_registers_per_thread=share.per_thread if share else None,
         fits=fits,
         max_stages=used.max_stages,
+        limited_by=used.limited_by,
+        not_counted=tuple(not_counted(matmul, chosen)),
         nearest_tile=nearest,
         descriptors=tuple(_descriptors(chosen)),
         reasons=tuple(reasons(found, matmul, choice, used, nearest)),
