@@ -8,9 +8,11 @@ from .._database.kernels import kernels
 from .._model.errors import InvalidInput
 from .._model.record import Record
 from .._model.text import either, quote
+from ._fragment import Fragment
 from ._layout import TmemLayout
 from ._values import (
     CELL_BITS,
+    WARP_THREADS,
     allocation_for,
     as_array,
     bits,
@@ -23,6 +25,7 @@ if TYPE_CHECKING:
 
 _Memory = TypeVar("_Memory", bound="MemoryModel")
 _CELL_BYTES = CELL_BITS // 8
+_MOST_WARPS = 32
 _NUMPY_KINDS = {"f": "float", "tf": "float", "s": "int"}  # any other type travels as raw bits
 
 
@@ -107,42 +110,101 @@ class MemoryModel:
         np, where = load_numpy(), self._index(allocation, layout, column)
         array = _with_width(as_array(tile, layout.shape), layout.dtype)
         self._dtypes[allocation.column + column, layout] = array.dtype
-        little = np.ascontiguousarray(array, array.dtype.newbyteorder("<"))
-        raw = little.view(np.uint8).reshape(*layout.shape, -1)
+        raw = _to_bytes(array)
         if layout.fp4_padded:  # each half of a byte gets a byte of its own
             raw = np.stack([raw & 0xF, raw >> 4], axis=-1).reshape(*layout.shape, -1)
         self._bytes[where] = raw
 
     def load(self, allocation: Allocation, layout: TmemLayout, column: int = 0) -> NDArray[Any]:
         """Read a tile, in the dtype that it was stored with."""
-        np, where = load_numpy(), self._index(allocation, layout, column)
-        raw = self._bytes[where]
-        if (raw < 0).any():
-            raise InvalidInput("Part of the tile was never stored.", "Store it before loading it.")
+        raw = self._stored(self._index(allocation, layout, column))
         if layout.fp4_padded:
             raw = raw[..., 0::2] & 0xF | raw[..., 1::2] << 4
         dtype = self._dtypes.get((allocation.column + column, layout), _numpy_type(layout.dtype))
-        little = np.ascontiguousarray(raw, np.uint8).view(dtype.newbyteorder("<"))
-        tile: NDArray[Any] = little.reshape(layout.shape).astype(dtype)
-        return tile
+        return _from_bytes(raw, dtype)
+
+    def store_fragment(
+        self,
+        allocation: Allocation,
+        fragment: Fragment,
+        held: object,
+        *,
+        warp: int,
+        lane: int | None = None,
+        column: int = 0,
+        cta: int = 0,
+    ) -> None:
+        """One warp's tcgen05.st of an array of (threads, values), as `Fragment.scatter` gives.
+
+        A warp reaches only its own quarter of the lanes. `lane` is by default the first of those.
+        """
+        where = self._fragment_index(allocation, fragment, warp, lane, column, cta)
+        array = _with_width(as_array(held, (fragment.threads, fragment.values)), fragment.dtype)
+        self._bytes[where] = _to_bytes(array)
+
+    def load_fragment(
+        self,
+        allocation: Allocation,
+        fragment: Fragment,
+        *,
+        warp: int,
+        lane: int | None = None,
+        column: int = 0,
+        cta: int = 0,
+    ) -> NDArray[Any]:
+        """One warp's tcgen05.ld: an array of (threads, values). bf16 and fp8 come as raw bits."""
+        where = self._fragment_index(allocation, fragment, warp, lane, column, cta)
+        return _from_bytes(self._stored(where), _numpy_type(fragment.dtype))
+
+    def _stored(self, where: tuple[Any, ...]) -> Any:
+        raw = self._bytes[where]
+        if (raw < 0).any():
+            raise InvalidInput("Part of the tile was never stored.", "Store it before loading it.")
+        return raw
 
     def _index(self, allocation: Allocation, layout: TmemLayout, column: int) -> tuple[Any, ...]:
-        self._require_live(allocation)
         if not isinstance(layout, TmemLayout):
             raise InvalidInput(f"{quote(layout)} is not a layout.", "Give a TmemLayout.")
-        if (end := integer(column, "column", 0) + layout.columns) > allocation.columns:
+        np, start = load_numpy(), self._first_byte(allocation, column, layout.columns)
+        grid = np.indices(layout.shape)[..., None]
+        cta, lane, bit = layout._address(grid[0] if len(grid) == 3 else 0, grid[-2], grid[-1])
+        return cta, lane, start + bit // 8 + np.arange(layout.locate(0, 0).bits // 8)
+
+    def _fragment_index(
+        self,
+        allocation: Allocation,
+        fragment: Fragment,
+        warp: int,
+        lane: int | None,
+        column: int,
+        cta: int,
+    ) -> tuple[Any, ...]:
+        if not isinstance(fragment, Fragment) or fragment.col_stride is None:
+            raise InvalidInput(
+                f"{quote(fragment)} is not the fragment of a tcgen05.ld or tcgen05.st.",
+                'Give one such as Fragment("tcgen05.ld.32x32b.x8").',
+            )
+        size = fragment.slot_bits // 8
+        pitch, (lanes, width) = size * fragment.col_stride, fragment.shape
+        start = self._first_byte(allocation, column, width * pitch // _CELL_BYTES)
+        rows, cols = (each[..., None] for each in fragment._positions())
+        return (
+            integer(cta, "cta", 0, 1),
+            _first_lane(warp, lane, lanes) + rows,
+            start + cols * pitch + load_numpy().arange(size),
+        )
+
+    def _first_byte(self, allocation: Allocation, column: int, columns: int) -> int:
+        self._require_live(allocation)
+        if (end := integer(column, "column", 0) + columns) > allocation.columns:
             raise InvalidInput(
                 f"The tile ends at column {end}, and the allocation has {allocation.columns}.",
                 "Allocate more, or start earlier.",
             )
-        np = load_numpy()
         if self._bytes is None:
-            shape = (2, kernels()["tensor_memory"]["lanes"], self.capacity * _CELL_BYTES)
-            self._bytes = np.full(shape, -1, np.int16)
-        grid = np.indices(layout.shape)[..., None]
-        cta, lane, bit = layout._address(grid[0] if len(grid) == 3 else 0, grid[-2], grid[-1])
-        start = (allocation.column + column) * _CELL_BYTES
-        return cta, lane, start + bit // 8 + np.arange(layout.locate(0, 0).bits // 8)
+            np, lanes = load_numpy(), kernels()["tensor_memory"]["lanes"]
+            self._bytes = np.full((2, lanes, self.capacity * _CELL_BYTES), -1, np.int16)
+        return (allocation.column + end - columns) * _CELL_BYTES
 
     def _require_live(self, allocation: object) -> None:
         if not any(allocation is live for live in self._live):
@@ -159,6 +221,33 @@ class MemoryModel:
             raise InvalidInput(
                 f"{len(self._live)} allocation(s) are live at exit.", "Free each one."
             )
+
+
+def _first_lane(warp: int, lane: int | None, lanes: int) -> int:
+    own = integer(warp, "warp", 0, _MOST_WARPS - 1) * WARP_THREADS
+    own %= kernels()["tensor_memory"]["lanes"]
+    first = own if lane is None else integer(lane, "lane", 0)
+    if first not in (starts := range(own, own + WARP_THREADS, lanes)):
+        raise InvalidInput(
+            f"Warp {warp} reaches only lanes {own} to {own + WARP_THREADS - 1}; this copy takes "
+            f"{lanes} from lane {first}.",
+            f"Start at lane {either(starts)}, or use the warp that owns the lanes.",
+        )
+    return first
+
+
+def _to_bytes(array: Any) -> Any:
+    """The array with one more axis, along which lie each element's bytes."""
+    np = load_numpy()
+    little = np.ascontiguousarray(array, array.dtype.newbyteorder("<"))
+    return little.view(np.uint8).reshape(*array.shape, -1)
+
+
+def _from_bytes(raw: Any, dtype: Any) -> NDArray[Any]:
+    np = load_numpy()
+    little = np.ascontiguousarray(raw, np.uint8).view(dtype.newbyteorder("<"))
+    array: NDArray[Any] = little.reshape(raw.shape[:-1]).astype(dtype)
+    return array
 
 
 def _numpy_type(dtype: str) -> Any:

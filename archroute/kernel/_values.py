@@ -13,6 +13,7 @@ from .._model.errors import InvalidInput
 from .._model.text import either, near_matches, quote, word
 
 CELL_BITS = 32  # one lane of one tensor-memory column
+WARP_THREADS = 32
 LARGEST_SIZE = 1 << 31
 
 
@@ -50,6 +51,14 @@ def one_of(value: object, name: str, options: Collection[int]) -> int:
     return operator.index(value)
 
 
+def multiple(value: object, name: str, unit: int, end: int) -> int:
+    """A position below `end` that is a multiple of `unit`."""
+    number = integer(value, name, 0, end - 1)
+    if number % unit:
+        raise InvalidInput(f"{name} is {number}.", f"It must be a multiple of {unit}.")
+    return number
+
+
 def flag(value: object, name: str) -> bool:
     if isinstance(value, Collection) or value not in (True, False):
         raise InvalidInput(f"{name} is {quote(value)}.", "It must be True or False.")
@@ -65,12 +74,17 @@ def _spellings() -> dict[str, str]:
     return {spelling.replace("_", ""): name for spelling, name in names.items()}
 
 
-def type_or_format(value: object) -> str:
-    """From PTX's, PyTorch's, Triton's or NumPy's spelling, or one of their dtype objects."""
+def type_key(value: object) -> str:
+    """A type's name, or a dtype object's, without its module and punctuation."""
     if type(value).__module__ != "builtins" or isinstance(value, type):
         value = value.__name__ if isinstance(value, type) else str(value)
     text = word(value, "type", "f16, bf16 or e4m3").rpartition(".")[2]
-    key = text.translate(str.maketrans("", "", "_- "))
+    return text.translate(str.maketrans("", "", "_- "))
+
+
+def type_or_format(value: object) -> str:
+    """From PTX's, PyTorch's, Triton's or NumPy's spelling, or one of their dtype objects."""
+    key = type_key(value)
     if key not in _spellings():
         near = dict.fromkeys(_spellings()[name] for name in near_matches(key, _spellings()))
         raise InvalidInput(
