@@ -19,6 +19,9 @@ DriverError = Literal[
     "CUDA_ERROR_JIT_COMPILATION_DISABLED",
 ]
 
+KernelStatus = Literal["native", "jit", "unsure", "missing"]
+Limiter = Literal["threads", "blocks", "registers", "shared_memory", "barriers", "max_threads"]
+
 Status = Literal["ok", "note", "fault"]
 Health = Literal["healthy", "unknown", "faulty"]
 Culprit = Literal["gpu", "driver", "toolkit", "package"]
@@ -92,6 +95,12 @@ NoticeCode = Literal[
     "tool_version_matters",
     "format_differs",
     "format_unavailable",
+    # Launches
+    "smem_opt_in_needed",
+    "large_static_smem",
+    "allocation_assumed",
+    "kernels_not_read",
+    "relocatable_code",
     # A result that was stored without its notices
     "unclassified",
 ]
