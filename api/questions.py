@@ -198,6 +198,9 @@ def add_building(app: FastAPI, session: Session) -> None:
             cta_group=question.cta_group,
             toolkit=question.toolkit,
             a_in_tmem=question.a_in_tmem,
+            target=question.target,
+            epilogue_bytes=question.epilogue_bytes,
+            accumulator_stages=question.accumulator_stages,
         )
 
     example = MmaRequest(gpu="B200", a="nvfp4", b="nvfp4", tile=(128, 128, 256))

@@ -47,8 +47,8 @@ _DRIVER = _optional("The driver's CUDA version, or its own.", "580.95.05")
 _MAX_PTX = _optional("The newest PTX version that your compiler writes.", "8.8")
 _REQUIRE: Any = Field(default=[], description="Features that every route must have.")
 _OPTIONAL_TEXTS = set(
-    "toolkit driver compiler portability output max_ptx format keep cmake scale accumulator".split()
-)
+    "toolkit driver compiler portability output max_ptx format keep cmake".split()
+) | {"scale", "accumulator", "target"}
 
 
 class Question(BaseModel):
@@ -178,4 +178,9 @@ class MmaRequest(Question):
     stages: StrictInt = Field(default=1, description="How many operand buffers to count.")
     cta_group: StrictInt = Field(default=1, description="1, or 2 for a pair of CTAs.")
     toolkit: Number | None = _TOOLKIT
+    target: Word | None = _optional("What the kernel is built for; else the best.", "sm_100f")
+    epilogue_bytes: StrictInt = Field(
+        default=0, description="Shared memory that the kernel needs besides its stages."
+    )
+    accumulator_stages: StrictInt = Field(default=1, description="Accumulators held at once.")
     a_in_tmem: StrictBool = Field(default=False, description="Whether to keep A in tensor memory.")

@@ -194,6 +194,11 @@ def _mma(command: Command) -> None:
     add("--scale-block", type=int, metavar="N", help="values per scale: 16 or 32")
     add("--stages", type=int, default=1, metavar="N", help="operand buffers (default: 1)")
     add("--cta-group", type=int, default=1, metavar="N", help="1 (default) or 2")
+    add("--target", metavar="T", help="the target that the kernel is built for, such as sm_100f")
+    epilogue = "shared memory that the kernel needs besides its stages"
+    add("--epilogue-bytes", type=int, default=0, metavar="N", help=epilogue)
+    buffers = "accumulators held at once (default: 1)"
+    add("--accumulator-stages", type=int, default=1, metavar="N", help=buffers)
     add("--a-in-tmem", action="store_true", help="keep the A operand in tensor memory")
 
 

@@ -6,6 +6,10 @@ Pipeline = Literal["tmem", "wgmma", "mma_v2", "mma_v1", "fma"]
 Output = Literal["cubin", "ptx"]
 Portability = Literal["device", "family", "forward"]
 Keep = Literal["pipeline", "features"]
+FitLimit = Literal["registers", "tensor_memory", "shared_memory"]
+Uncounted = Literal[
+    "barriers", "alignment", "epilogue", "widened_operands", "other_registers", "producer_warps"
+]
 EvidenceKind = Literal["assembled", "hardware", "source", "inferred"]
 
 LoadVerdict = Literal["native", "jit", "unsure", "fails"]  # of one fatbin, best first
@@ -95,7 +99,8 @@ NoticeCode = Literal[
     "tool_version_matters",
     "format_differs",
     "format_unavailable",
-    # Launches
+    # Kernels
+    "tensor_map_unproven",
     "smem_opt_in_needed",
     "large_static_smem",
     "allocation_assumed",

@@ -4,23 +4,34 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from .._model.labels import FitLimit, Uncounted
 from .._questions.session import GpuName, VersionName, current_session
 from .._questions.tensor_memory import ask_tensor_memory_columns
 from ._descriptor import InstructionDescriptor
+from ._fragment import Fragment, RegisterPlace
 from ._layout import TmemLayout, TmemPlace
 from ._memory import Allocation, MemoryModel
 from ._scales import ScaleLayout, ScaleWindow
 from ._select import MmaPlan
+from ._smem import SmemBox, SmemLayout
+from ._tensor_map import TensorMap
 
 __all__ = [
     "Allocation",
+    "FitLimit",
+    "Fragment",
     "InstructionDescriptor",
     "MmaPlan",
+    "RegisterPlace",
     "ScaleLayout",
     "ScaleWindow",
+    "SmemBox",
+    "SmemLayout",
+    "TensorMap",
     "TensorMemory",
     "TmemLayout",
     "TmemPlace",
+    "Uncounted",
     "select_mma",
 ]
 
