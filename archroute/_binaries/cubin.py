@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Container, Iterator
+
 from .._model.errors import Unreadable
 from .._model.target import PLAIN, SPECIFIC, Target
 from .._model.version import Version
@@ -64,14 +66,20 @@ def has_no_code(window: Window) -> bool:
 
 
 def _declares_specific(section: Window | None) -> bool:
-    attributes = section.peek(0, 4096) if section else b""
-    position = 0
-    while position + 4 <= len(attributes):
-        form, attribute, low, high = attributes[position : position + 4]
-        if attribute == _SPECIFIC_ATTRIBUTE:
-            return bool(low)
-        position += 4 + (low | high << 8 if form == _SIZED_FORMAT else 0)
-    return False
+    found = attributes(section.peek(0, 4096) if section else b"", {_SPECIFIC_ATTRIBUTE})
+    return any(any(value[:1]) for _, value in found)
+
+
+def attributes(records: bytes, wanted: Container[int]) -> Iterator[tuple[int, bytes]]:
+    """A record is a format, an attribute and two bytes: its value, or its value's length."""
+    position, last = 0, len(records) - 4
+    while position <= last:
+        start, end = position + 2, position + 4
+        if records[position] == _SIZED_FORMAT:
+            start, end = end, end + records[start] + (records[start + 1] << 8)
+        if records[position + 1] in wanted:
+            yield records[position + 1], records[start:end]
+        position = end
 
 
 def _noted_toolkit(note: Window) -> Version:

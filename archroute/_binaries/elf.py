@@ -18,6 +18,7 @@ CUDA_MACHINE = 190
 SYMBOL_TABLE, NO_BITS = 2, 8  # kinds of section
 DATA_KINDS = (1, 0x6FFF4C0B)  # SHT_PROGBITS and SHT_LLVM_OFFLOADING
 EXECUTABLE = 0x4  # a section's flag
+_RELOCATABLE = 1  # a kind of file
 _LOADED_SEGMENT = 1
 _ESCAPED_INDEX = 0xFFFF
 _BYTE_ORDERS = {1: "<", 2: ">"}
@@ -36,8 +37,8 @@ class _Layouts(NamedTuple):
 
 
 _LAYOUTS = {
-    1: _Layouts("HI4xIII2xHHHHH", "III4xIII", "II8xI", "I8xBBH"),
-    2: _Layouts("HI8xQQI2xHHHHH", "IIQ8xQQI", "I4xQ16xQ", "IBBH16x"),
+    1: _Layouts("HI4xIII2xHHHHH", "III4xIIII", "II8xI", "I8xBBH"),
+    2: _Layouts("HI8xQQI2xHHHHH", "IIQ8xQQII", "I4xQ16xQ", "IBBH16x"),
 }
 
 
@@ -67,6 +68,10 @@ class Elf(NamedTuple):
         return self.layouts is _LAYOUTS[2]
 
     @property
+    def is_relocatable(self) -> bool:
+        return self.window.fields(self.order + "H", 16, "the ELF header") == (_RELOCATABLE,)
+
+    @property
     def tables_end(self) -> int:
         return max(
             self.table_offset + self.sections * self.entry_size,
@@ -81,6 +86,7 @@ class Section(NamedTuple):
     offset: int
     size: int
     link: int
+    info: int
 
     def within(self, window: Window) -> Window:
         return window.part(self.offset, self.size, f"section {self.name.decode(errors='replace')}")
@@ -107,7 +113,7 @@ def elf_sections(elf: Elf, budget: Budget) -> list[Section]:
     if not elf.table_offset or elf.entry_size < struct.calcsize(layout):
         raise Unreadable("its ELF section table is missing or corrupt")
     # Counts too large for the header are kept in section 0.
-    *_, long_count, long_index = window.fields(layout, elf.table_offset, "the section table")
+    *_, long_count, long_index, _ = window.fields(layout, elf.table_offset, "the section table")
     count = elf.sections or long_count
     names_index = long_index if elf.names_index == _ESCAPED_INDEX else elf.names_index
     table = window.part(elf.table_offset, count * elf.entry_size, "the section table")
@@ -122,8 +128,7 @@ def elf_sections(elf: Elf, budget: Budget) -> list[Section]:
     if max(rows)[0] > len(text):
         raise Unreadable("its ELF section table is missing or corrupt")
     return [
-        Section(text[name : name + _LONGEST_NAME].partition(b"\0")[0], kind, flags, at, size, link)
-        for name, kind, flags, at, size, link in rows
+        Section(text[row[0] : row[0] + _LONGEST_NAME].partition(b"\0")[0], *row[1:]) for row in rows
     ]
 
 

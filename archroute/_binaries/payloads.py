@@ -6,23 +6,19 @@ These work only while the scanner has the file open.
 from __future__ import annotations
 
 import re
-import struct
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
-from itertools import islice
 
 from .._model.errors import Unreadable
 from .._model.target import Target
 from .._model.version import Version
 from .._ptx.text import TARGET, VERSION, blank_comments, target_of
-from .elf import SYMBOL_TABLE, elf_sections, read_elf
 from .image import Image
-from .source import MIB, Budget, ScanLimits, Window
+from .resources import Cubin
+from .source import MIB, Budget
 
 _OPENING_SIZES = (48, 1024, 16 << 10, MIB)  # fatbinary strips comments, so the first is usual
 _ENTRY = re.compile(r"\.entry\s+([\w$%]+)", re.ASCII)
-_FUNCTION, _KERNEL = 2, 0x10  # in a symbol's st_info, and in its st_other
-_LONGEST_NAME = 16 << 10
 
 
 def ptx_header(image: Image) -> tuple[Target, Version]:
@@ -53,30 +49,16 @@ def _header(opening: bytes, is_whole: bool) -> tuple[Target, Version] | None:
 _usual_header = lru_cache(maxsize=256)(_header)  # a library's entries nearly all start alike
 
 
-def kernel_names(image: Image, most: int) -> list[str]:
-    """The first `most`, mangled as they are in the file."""
+def kernel_names(image: Image, budget: Budget) -> Iterator[str]:
+    """Mangled, as they are in the file."""
     if image.kind == "cubin":
-        return _cubin_kernels(image.payload(), most)
+        return (symbol.name for symbol in Cubin(image.payload(), budget).symbols())
     ptx_header(image)
     payload = image.payload()
-    if payload.size > (limit := ScanLimits().ptx_bytes):
+    if payload.size > (limit := budget.limits.ptx_bytes):
         raise Unreadable(f"it passes the limit of {limit // MIB} MiB for PTX text")
-    code = blank_comments(payload.peek(0, payload.size).decode("latin-1"))
-    return list(islice(dict.fromkeys(_ENTRY.findall(code)), most))
+    return text_kernels(payload.peek(0, payload.size).decode("latin-1"))
 
 
-def _cubin_kernels(cubin: Window, most: int) -> list[str]:
-    elf = read_elf(cubin)
-    sections = elf_sections(elf, Budget(ScanLimits(), cubin.size))
-    table = next((section for section in sections if section.kind == SYMBOL_TABLE), None)
-    if table is None:
-        return []
-    if table.link >= len(sections):
-        raise Unreadable("a cubin's symbol table is corrupt")
-    names, layout = sections[table.link].within(cubin), elf.order + elf.layouts.symbol
-    kernels = (
-        names.text(name, _LONGEST_NAME).decode(errors="replace")
-        for name, info, other, section in table.within(cubin).rows(layout, struct.calcsize(layout))
-        if info & 0xF == _FUNCTION and other & _KERNEL and section
-    )
-    return list(islice(kernels, most))
+def text_kernels(text: str) -> Iterator[str]:
+    return iter(dict.fromkeys(_ENTRY.findall(blank_comments(text))))

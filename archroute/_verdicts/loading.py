@@ -11,8 +11,9 @@ from .._database.lookup import Gpu
 from .._database.tables import Packing, ecosystem
 from .._model.labels import DriverError, LoadVerdict, Obstacle
 from .._model.version import Version
-from .._routing.compatibility import cubin_links, cubin_runs, ptx_runs
+from .._routing.compatibility import cubin_links, ptx_runs
 from .._routing.drivers import last_driver
+from .._routing.picking import picked
 from .contents import Alternatives, Code
 
 
@@ -23,6 +24,7 @@ class Outcome(NamedTuple):
     driver_error: DriverError | None = None
     needs_driver: Version | None = None  # the CUDA version of a driver that would load it
     compiles: Code | None = None  # the PTX that the driver turns to
+    runs: Code | None = None  # the cubin that it takes
 
 
 class Loader:
@@ -70,8 +72,8 @@ class Loader:
         suited = [c for c in fatbin if c.kind == "cubin" and cubin_links(db, c.target, gpu)]
         cubins = [code for code in suited if code.is_bare or not self.gpu.forces_jit]
         loadable = [code for code in cubins if self._reads(code)]
-        if any(cubin_runs(db, code.target, gpu) for code in loadable):
-            return Outcome("native")
+        if best := picked(db, gpu, (code.target for code in loadable)):
+            return Outcome("native", runs=next(code for code in loadable if code.target == best))
         # The driver takes the closest PTX, and tries no other if that one is too new for it.
         ptx = max(
             (c for c in fatbin if c.kind == "ptx" and ptx_runs(db, c.target, gpu, self.driver)),

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from itertools import islice
 
 from .._binaries import cubin
 from .._binaries.image import Binary, Fatbin, Image
@@ -32,10 +33,10 @@ def scanner_for(
     visit: Callable[[str], None] | None = None,
 ) -> Scanner[Contents]:
     """What it gives can be judged for these GPUs alone. `visit` is told each path that it meets."""
-    return Scanner(_Summariser(db, gpus, toolkit).summarise, limits or ScanLimits(), visit)
+    return Scanner(Summariser(db, gpus, toolkit).summarise, limits or ScanLimits(), visit)
 
 
-class _Summariser:
+class Summariser:
     def __init__(self, db: Database, gpus: Sequence[Gpu], toolkit: Toolkit | None) -> None:
         self._db, self._toolkit = db, toolkit
         self._loaders = [Loader(db, gpu) for gpu in dict.fromkeys(gpus)]
@@ -46,7 +47,7 @@ class _Summariser:
 
     def summarise(self, binary: Binary, budget: Budget) -> Contents | None:
         if binary.ptx is not None:
-            return self._text(binary.path, binary.ptx)
+            return self.text(binary.path, binary.ptx)
         fatbins: Counter[Alternatives] = Counter()
         stubs: Counter[Alternatives] = Counter()
         kernels: dict[Alternatives, tuple[str, ...]] = {}
@@ -55,10 +56,10 @@ class _Summariser:
             if not fatbin.images:
                 intermediate += bool(fatbin.other_entries)
                 continue
-            codes = self._alternatives(fatbin, budget)
+            codes = self.alternatives(fatbin, budget)
             if binary.cubin:
                 codes = (codes[0]._replace(is_bare=True),)
-            elif all(map(_is_empty, fatbin.images)):
+            elif all(map(is_empty, fatbin.images)):
                 stubs[codes] += 1
                 continue
             fatbins[codes] += 1
@@ -77,14 +78,14 @@ class _Summariser:
         )
         return contents if contents.has_device_code or self._has_cpus else None
 
-    def _text(self, path: str, raw: bytes) -> Contents:
+    def text(self, path: str, raw: bytes) -> Contents:
         module, toolkit = read_module(self._db, raw), self._toolkit
         return Contents.of(path, Code("ptx", module.target, module.version, is_bare=True))._replace(
             module=module,
             refusals=refusals(toolkit, raw, module, path) if toolkit and toolkit.path else None,
         )
 
-    def _alternatives(self, fatbin: Fatbin, budget: Budget) -> Alternatives:
+    def alternatives(self, fatbin: Fatbin, budget: Budget) -> Alternatives:
         headers = tuple(self._header(image, budget) for image in fatbin.images)
         compiled = self._compiled.get(headers)
         if compiled is None:
@@ -122,7 +123,7 @@ def _with_its_text(code: Code, image: Image) -> Code:
     return code._replace(version=version, text_target=None if target == code.target else target)
 
 
-def _is_empty(image: Image) -> bool:
+def is_empty(image: Image) -> bool:
     """nvcc makes such a cubin for its link step, and for a source file with no kernel."""
     if image.kind != "cubin" or image.packing == "concat" or image.size > _LARGEST_STUB:
         return False
@@ -138,7 +139,7 @@ def _some_kernels(fatbin: Fatbin, budget: Budget) -> tuple[str, ...]:
     if image.size > _LARGEST_IMAGE_NAMED:
         return ()
     try:
-        return tuple(kernel_names(image, KERNELS_NAMED))
+        return tuple(islice(kernel_names(image, budget), KERNELS_NAMED))
     except Unreadable:
         if budget.spent:
             raise

@@ -1,0 +1,108 @@
+"""The kernels of a file, as one GPU gets them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import cast, overload
+
+from .._model.labels import KernelStatus, Limiter
+from .._model.notice import Notice, WithNotices
+from .._model.problem import Problem
+from .._model.record import FrozenMap, Record
+from .demangling import demangled
+
+
+class _Demangled:
+    """Worked out when it is read: the names of one library can come to a hundred megabytes."""
+
+    def __get__(self, kernel: Kernel | None, owner: object = None) -> str:
+        return demangled(kernel.name) if kernel else ""
+
+
+class Kernel(Record):
+    """One kernel. Its figures are null unless it is `native`, since only a cubin records them.
+
+    Attributes:
+        name: Its symbol, as in the file.
+        demangled: Its C++ signature; or its name alone, where that cannot be written out.
+        status: `native` if the GPU loads a cubin with it, `jit` if the driver compiles it from
+            PTX, `missing` if it does neither, and `unsure` if that cannot be told.
+        file: The file or archive member that it is in.
+        target: That of the image that the GPU loads; if it is missing, of one that has it.
+        registers: Registers for each thread.
+        static_smem: Bytes of shared memory that it declares, without the driver's reserve.
+        stack_bytes: Bytes of stack for each thread; null too where recursion leaves no bound.
+        max_threads: The largest block that launches, by its registers and its launch bounds.
+        required_threads: The only block size that it takes, where it has `.reqntid`.
+        barriers: The named barriers that it uses.
+        code_bytes: The size of its code. A few hundred bytes can be a body that was compiled out.
+        threads: The block size that the next three are for: as asked, or else `max_threads`.
+        blocks_per_sm: The blocks that one SM holds; 0 if that launch would be refused.
+        occupancy: Their warps, as a share of what an SM can hold, from 0 to 1.
+        limited_by: The limit that binds.
+    """
+
+    name: str
+    demangled: str = cast(str, _Demangled())
+    status: KernelStatus
+    file: str
+    target: str
+    registers: int | None = None
+    static_smem: int | None = None
+    stack_bytes: int | None = None
+    max_threads: int | None = None
+    required_threads: int | None = None
+    barriers: int | None = None
+    code_bytes: int | None = None
+    threads: int | None = None
+    blocks_per_sm: int | None = None
+    occupancy: float | None = None
+    limited_by: Limiter | None = None
+
+    _not_compared = ("demangled",)
+
+
+class KernelList(WithNotices, Sequence[Kernel]):
+    """A file's kernels for one GPU. It is a sequence of them, too.
+
+    Attributes:
+        path: What was read.
+        gpu: The compute capability.
+        gpu_name: The GPU as it was given.
+        driver: The driver's CUDA version; null where the newest was assumed.
+        dynamic_smem: The bytes of dynamic shared memory that each occupancy assumes. A file does
+            not record them.
+        complete: Whether all was read. If not, `problems` says what was not.
+        counts: How many kernels have each status, before any were filtered out.
+        problems: Why kernels are missing or unsure, and what was not read.
+        warnings: The notices as text.
+        notices: What the answer assumed or left out.
+        kernels: In the order of the files.
+    """
+
+    path: str
+    gpu: str
+    gpu_name: str
+    driver: str | None
+    dynamic_smem: int
+    complete: bool
+    counts: FrozenMap[int]
+    problems: tuple[Problem, ...]
+    warnings: tuple[str, ...] = ()
+    notices: tuple[Notice, ...] = ()
+    kernels: tuple[Kernel, ...]
+
+    @overload
+    def __getitem__(self, index: int) -> Kernel: ...
+
+    @overload
+    def __getitem__(self, index: slice) -> tuple[Kernel, ...]: ...
+
+    def __getitem__(self, index: int | slice) -> Kernel | tuple[Kernel, ...]:
+        return self.kernels[index]
+
+    def __iter__(self) -> Iterator[Kernel]:
+        return iter(self.kernels)
+
+    def __len__(self) -> int:
+        return len(self.kernels)
