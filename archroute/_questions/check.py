@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -12,7 +11,7 @@ from .._database.database import Toolkit
 from .._database.lookup import Gpu
 from .._model.errors import InvalidInput
 from .._model.problem import Problem
-from .._model.text import path_text, quote, typed_path
+from .._model.text import path_text
 from .._verdicts.contents import Contents
 from .._verdicts.judge import Judge, Reading
 from .._verdicts.layout import Layout
@@ -21,9 +20,7 @@ from .._verdicts.summary import scanner_for
 from .machines import Machine, machines
 from .progress import Progress, no_progress
 from .session import GpuName, PathName, Session, VersionName
-
-Source = PathName | bytes | bytearray | memoryview
-_IN_MEMORY = "<bytes>"
+from .sources import Source, scan
 
 
 class Checked(NamedTuple):
@@ -104,12 +101,7 @@ class _Reader(NamedTuple):
 
             gpus = [machine.gpu for machine in asked]
             scanner = scanner_for(self.session.db, gpus, self.limits, self.assembler, visit)
-            if isinstance(source, bytes | bytearray | memoryview):
-                label = self.label or _IN_MEMORY
-                return Reading(label, scanner.content(bytes(source), label), layout)
-            name = _path(source)
-            label = self.label or name
-            return Reading(label, scanner.named(typed_path(name), label), layout)
+            return Reading(*scan(scanner, source, self.label), layout)
 
     def default_machines(self, source: Source, driver: VersionName | None) -> list[Machine]:
         """Whether PTX assembles can be asked with no GPU at hand."""
@@ -125,13 +117,3 @@ class _Reader(NamedTuple):
         given = None if driver is None else lookup.driver(db, driver)
         gpu = Gpu(db.present_name(own), driver=given)
         return [Machine(gpu, str(own), None if driver is None else str(driver))]
-
-
-def _path(source: object) -> str:
-    name = os.fsdecode(source) if isinstance(source, str | os.PathLike) else ""
-    if not name or "\0" in name:
-        raise InvalidInput(
-            f"{quote(source)} is not a path.",
-            "Give a file or folder, or a file's content as bytes.",
-        )
-    return name

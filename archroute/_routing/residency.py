@@ -76,6 +76,10 @@ class Sm:
         fewest = min(self.bounds(block).values(), default=None)
         return None if self.unknown and fewest != 0 else fewest
 
+    def binding(self, block: Block) -> list[Limiter]:
+        blocks = self.blocks(block)
+        return [name for name, count in self.bounds(block).items() if count == blocks]
+
     def share(self, block: Block) -> float | None:
         """The resident warps, as a share of those that fit."""
         blocks = self.blocks(block)

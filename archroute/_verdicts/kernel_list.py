@@ -2,21 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import cast, overload
 
 from .._model.labels import KernelStatus, Limiter
 from .._model.notice import Notice, WithNotices
 from .._model.problem import Problem
 from .._model.record import FrozenMap, Record
-from .demangling import demangled
+from .signatures import Signatures
 
 
 class _Demangled:
-    """Worked out when it is read: the names of one library can come to a hundred megabytes."""
+    """A field that is worked out when it is read."""
 
     def __get__(self, kernel: Kernel | None, owner: object = None) -> str:
-        return demangled(kernel.name) if kernel else ""
+        if kernel is None:
+            return ""
+        signatures: Signatures = vars(kernel).get("_signatures") or Signatures([kernel.name])
+        return signatures.of(kernel.name)
 
 
 class Kernel(Record):
@@ -24,7 +27,7 @@ class Kernel(Record):
 
     Attributes:
         name: Its symbol, as in the file.
-        demangled: Its C++ signature; or its name alone, where that cannot be written out.
+        demangled: Its C++ signature, as c++filt gives it; or an outline, where that gives none.
         status: `native` if the GPU loads a cubin with it, `jit` if the driver compiles it from
             PTX, `missing` if it does neither, and `unsure` if that cannot be told.
         file: The file or archive member that it is in.
@@ -61,6 +64,11 @@ class Kernel(Record):
 
     _not_compared = ("demangled",)
 
+    def _among(self, signatures: Signatures) -> Kernel:
+        """The kernels of one list are demangled together."""
+        vars(self)["_signatures"] = signatures
+        return self
+
 
 class KernelList(WithNotices, Sequence[Kernel]):
     """A file's kernels for one GPU. It is a sequence of them, too.
@@ -91,6 +99,10 @@ class KernelList(WithNotices, Sequence[Kernel]):
     warnings: tuple[str, ...] = ()
     notices: tuple[Notice, ...] = ()
     kernels: tuple[Kernel, ...]
+
+    def keeping(self, kernels: Iterable[Kernel]) -> KernelList:
+        """The same answer with only these kernels."""
+        return KernelList(**{**vars(self), "kernels": tuple(kernels)})
 
     @overload
     def __getitem__(self, index: int) -> Kernel: ...

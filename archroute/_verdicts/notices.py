@@ -55,11 +55,12 @@ def of_files(found: Sequence[Found]) -> Iterator[Notice]:
     yield from _each("only_linker_stub", [f.path for f in stubs if not (f.cpu and has_kernels)])
     yield from _each("ptx_unknown", [f.path for f in contents if is_checked_in_part(f)])
     if any(each.module and each.refusals is None for each in contents):
-        yield notice(
-            "ptx_not_assembled",
-            "PTX text was held against the instruction table, and not assembled.",
-            "Give a ptxas for the real assembler's word.",
-        )
+        yield not_assembled("Give a ptxas for the real assembler's word.")
+
+
+def not_assembled(remedy: str) -> Notice:
+    message = "PTX text was held against the instruction table, and not assembled."
+    return notice("ptx_not_assembled", message, remedy)
 
 
 def _each(code: NoticeCode, paths: Sequence[str]) -> Iterator[Notice]:

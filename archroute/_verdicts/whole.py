@@ -21,12 +21,12 @@ MISFITS: dict[NoticeCode, Literal["driver_too_old", "driver_too_new"]] = {
     "driver_predates_gpu": "driver_too_old",
     "driver_dropped_gpu": "driver_too_new",
 }
-_ONLY_STUBS = Cause(
+ONLY_STUBS = Cause(
     "only_linker_stub",
     "It shows only empty cubins, so any kernels that it has are stored in a form of its own.",
     "Try it on the GPU.",
 )
-_NEWER_TEXT = Cause(
+NEWER_TEXT = Cause(
     "newer_than_database",
     "Its target or version is not in the database, so it was checked in part.",
     lookup.LEARN_HINT,
@@ -83,9 +83,9 @@ def _doubts(found: Sequence[Found], contents: Sequence[Contents]) -> Iterator[Re
         if not isinstance(each, Contents):
             yield Reason("unknown", unread_problem(each))
         elif each.stubs and not has_kernels:
-            yield Reason("unknown", _ONLY_STUBS.problem(each.path))
+            yield Reason("unknown", ONLY_STUBS.problem(each.path))
         elif is_checked_in_part(each):
-            yield Reason("unknown", _NEWER_TEXT.problem(each.path))
+            yield Reason("unknown", NEWER_TEXT.problem(each.path))
 
 
 def _of_packages(packages: Sequence[Package], judged: Sequence[Usability]) -> Iterator[Reason]:

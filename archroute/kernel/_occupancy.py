@@ -73,8 +73,7 @@ class Occupancy(WithNotices):
 
 
 def occupancy_of(sm: Sm, block: Block) -> Occupancy:
-    blocks, bounds = sm.blocks(block), sm.bounds(block)
-    binding = [name for name, count in bounds.items() if count == blocks]
+    blocks, bounds, binding = sm.blocks(block), sm.bounds(block), sm.binding(block)
     lifts = tuple(_lift(sm, block, better) for better in better_blocks(sm, block))
     if blocks is None:
         message = f"Whether it launches on GPU {sm.gpu} is unknown."
@@ -120,7 +119,7 @@ def _what_binds(sm: Sm, block: Block, binding: list[Limiter], blocks: int) -> st
 def _refusal(sm: Sm, block: Block, limit: Limiter) -> str:
     limits, allows = sm.limits, f"and GPU {sm.gpu} allows"
     if limit == "max_threads":
-        return f"The block has {block.threads:,} threads, and the kernel allows {block.max_threads}."
+        return f"The block has {block.threads:,} threads; the kernel allows {block.max_threads}."
     if limit == "threads":
         most = limits.max_threads_per_block or limits.threads_per_sm
         return f"The block has {block.threads:,} threads, {allows} {most:,}."

@@ -1,0 +1,107 @@
+"""`archroute kernels`."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import sys
+from collections.abc import Sequence
+
+from .._questions.kernels import ask_kernels
+from .._questions.session import current_session
+from .._verdicts.kernel_list import Kernel, KernelList
+from . import output
+
+_HEADINGS = ("status", "regs", "smem", "stack", "max block", "occupancy", "limited by")
+_MOST_PROBLEMS = 5
+
+
+def run(arguments: argparse.Namespace) -> int:
+    found = ask_kernels(
+        current_session(),
+        source=arguments.path,
+        gpu=arguments.gpu,
+        driver=arguments.driver,
+        threads=arguments.threads,
+        dynamic_smem=arguments.dynamic_smem,
+        missing=arguments.missing,
+        match=arguments.match,
+        progress=output.progress,
+    )
+    if arguments.json:
+        _print_json(found)
+    else:
+        _print(found, arguments)
+    is_sound = found.complete and not (arguments.missing and found.kernels)
+    return output.YES if is_sound else output.NO
+
+
+def _print_json(found: KernelList) -> None:
+    """A kernel to a line, and one in memory at a time."""
+    opening = json.dumps(found.keeping(()).to_dict(), indent=2)
+    sys.stdout.write(opening.removesuffix("]\n}"))  # `kernels` is the last key
+    for position, kernel in enumerate(found):
+        sys.stdout.write(f"{',' if position else ''}\n    {json.dumps(kernel.to_dict())}")
+    print("\n  ]\n}")
+
+
+def _print(found: KernelList, arguments: argparse.Namespace) -> None:
+    total = sum(found.counts.values())
+    counts = ", ".join(f"{count:,} {status}" for status, count in found.counts.items() if count)
+    answer = f"{total:,} {'kernel' if total == 1 else 'kernels'} for {found.gpu_name}"
+    if not found.complete:
+        answer += " in the part that was read"
+    print(output.printable(f"{answer}: {counts}" if counts else answer))
+    # What does not load comes first, so that the limit never hides it.
+    kernels = sorted(found, key=lambda kernel: kernel.status in ("native", "jit"))
+    shown = kernels[: arguments.limit or None]
+    if shown:
+        print()
+        _print_table(shown, is_one_file=all(kernel.file == found.path for kernel in shown))
+    elif total:
+        print("None matches." if arguments.match else "None is missing.")
+    if hidden := len(kernels) - len(shown):
+        print(f"... and {hidden:,} more. Narrow them with --match TEXT, or give --limit 0.")
+    if any(kernel.threads for kernel in shown):
+        block = f"{arguments.threads} threads" if arguments.threads else "each largest block"
+        print(f"\nOccupancy is for {block}, with {found.dynamic_smem:,} bytes of dynamic smem.")
+    lines = [f"{each.message} {each.remedy}" for each in found.problems[:_MOST_PROBLEMS]]
+    if more := len(found.problems) - len(lines):
+        lines.append(f"... and {more:,} more, which --json lists.")
+    output.bullets("Problems", lines)
+    output.warn(each for each in found.notices if each.code != "kernels_not_read")
+
+
+def _print_table(kernels: Sequence[Kernel], *, is_one_file: bool) -> None:
+    """Names come last and are never folded, so that a line can be searched and copied."""
+    rows = [_HEADINGS, *map(_figures, kernels)]
+    if not any(kernel.status == "native" for kernel in kernels):
+        rows = [row[:1] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    lines = ("  ".join(map(str.ljust, row, widths)) for row in rows)
+    print(f"{next(lines)}  kernel")
+    file = None
+    for line, kernel in zip(lines, kernels, strict=True):
+        if not is_one_file and kernel.file != file:
+            file = kernel.file
+            print(output.fitted(f"{file}:"))
+        print(_cut(f"{line}  {output.printable(kernel.demangled.removeprefix('void '))}"))
+
+
+def _figures(kernel: Kernel) -> tuple[str, ...]:
+    share = None if kernel.occupancy is None else f"{kernel.occupancy:.0%}"
+    if kernel.blocks_per_sm == 0:
+        share = "refused"
+    figures = (kernel.registers, kernel.static_smem, kernel.stack_bytes, kernel.max_threads, share)
+    blank = "?" if kernel.status == "native" else "-"
+    return kernel.status, *(blank if x is None else str(x) for x in (*figures, kernel.limited_by))
+
+
+def _cut(line: str) -> str:
+    """A signature can fill a screen. A pipe gets all of it."""
+    if not sys.stdout.isatty():
+        return line
+    import shutil
+
+    width = max(shutil.get_terminal_size().columns, 120)
+    return line if len(line) <= width else line[: width - 3] + "..."
