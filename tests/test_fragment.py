@@ -23,12 +23,25 @@ def test_the_isas_formulas_for_m16n8k16():
         if i < 4:
             assert b.element(thread, i) == (group, pair + 8 * (i >= 2))
             assert d.element(thread, i) == (group + 8 * (i >= 2), pair)
-    assert a.locate(9, 11).to_dict() == dict(thread=5, value=7, register=3, bit_offset=16, bits=16)
+    assert a.locate(9, 11).to_dict() == {
+        "thread": 5,
+        "value": 7,
+        "register": 3,
+        "bit_offset": 16,
+        "bits": 16,
+    }
 
 
 def test_narrow_floats_take_a_byte_unless_the_kind_packs_them():
     places = [Fragment(plan("12.0", t), "a").locate(0, 1) for t in ("e2m1", "e3m2", "nvfp4")]
     assert [(place.bit_offset, place.bits) for place in places] == [(10, 4), (8, 6), (4, 4)]
+
+
+def test_an_opcode_as_cutlass_orders_it():
+    kind = "kind::mxf4nvf4.block_scale.scale_vec::4X"
+    opcode = f"mma.sync.aligned.{kind}.m16n8k64.row.col.f32.e2m1.e2m1.f32.ue4m3"
+    fragment = Fragment(f" {opcode.upper()}\n", "B")
+    assert (fragment.instruction, fragment.shape, fragment.registers) == (opcode, (8, 64), 2)
 
 
 def test_every_form_of_select_mma_holds_each_element_once():
@@ -51,7 +64,9 @@ def test_a_tile_goes_from_registers_through_tensor_memory_and_back(shape, dtype,
     store = Fragment(f"tcgen05.st.{shape}.x4{pack}", dtype=dtype)
     load = Fragment(f"tcgen05.ld.32x32b.x2{pack.replace('un', '')}", dtype=dtype)
     lanes, width = store.shape
-    layout = TmemLayout((128, width), dtype, block_m=128, block_n=width, col_stride=2 if pack else 1)
+    layout = TmemLayout(
+        (128, width), dtype, block_m=128, block_n=width, col_stride=2 if pack else 1
+    )
     tile = np.random.default_rng(0).random(layout.shape).astype(f"float{dtype[1:]}")
     memory = TensorMemory("B200")
     columns = memory.allocate(128)
@@ -64,7 +79,10 @@ def test_a_tile_goes_from_registers_through_tensor_memory_and_back(shape, dtype,
 
 
 def test_a_plan_for_tcgen05_gives_the_load_of_its_accumulator():
-    wide, narrow = Fragment(plan("B200")), Fragment(plan("B200", tile=(128, 24, 64), accumulator="f16"))
+    wide, narrow = (
+        Fragment(plan("B200")),
+        Fragment(plan("B200", tile=(128, 24, 64), accumulator="f16")),
+    )
     assert (wide.instruction, wide.shape) == ("tcgen05.ld.sync.aligned.32x32b.x32.b32", (32, 32))
     assert (narrow.shape, narrow.dtype, narrow.col_stride) == ((32, 8), "f16", 2)
 

@@ -63,10 +63,11 @@ def test_offsets_descriptors_and_registers_are_cutes():  # one test, as the buil
     assert seen == {"offsets": 28, "opcode": 67, "copy": 40}
 
 
-@pytest.mark.parametrize("target", ["sm_100a", "sm_107f"])
-def test_the_highest_address_is_cutes(target):
-    flag = f"-DCUTLASS_ARCH_MMA_{target.replace('_', '').upper()}_ENABLED"
-    highest = int(cutlass.run(SOURCES / "cute_descriptor.cpp", flag))
+@pytest.mark.parametrize(
+    ("target", "flags"), [("sm_100a", []), ("sm_107f", ["-DCUTLASS_ARCH_MMA_SM107F_ENABLED"])]
+)
+def test_the_highest_address_is_cutes(target, flags):
+    highest = int(cutlass.run(SOURCES / "cute_descriptor.cpp", *flags))
     layout = SmemLayout((8, 16), "f16", swizzle=0)
     last = (highest + 1) * 16 - layout.nbytes
     assert layout.descriptor(target, last) - layout.descriptor(target) == last // 16
@@ -77,15 +78,18 @@ def test_the_highest_address_is_cutes(target):
 @pytest.mark.parametrize("shape", ["32x32b", "16x64b", "16x128b", "16x256b", "16x32bx2"])
 def test_ptxas_takes_the_copies_with_their_registers_and_no_longer_one(shape):
     def statements(opcode, count):
-        registers = "{" + ", ".join(f"r{n % 128 + 1}" for n in range(count)) + "}"
+        registers = "{" + ", ".join(f"v{n}" for n in range(count)) + "}"
         address = "[r0], 1" if shape.endswith("x2") else "[r0]"
-        return f"{opcode} " + (f"{registers}, {address};" if ".ld" in opcode else f"{address}, {registers};")
+        return f"{opcode} " + (
+            f"{registers}, {address};" if ".ld" in opcode else f"{address}, {registers};"
+        )
 
     def assembles(body):
-        return oracles.assemble("13.0", oracles.module("8.8", "sm_100a", body), "-arch=sm_100a")[0]
+        text = oracles.module("8.8", "sm_100a", f".reg .b32 v<256>;\n{body}")
+        return oracles.assemble("13.0", text, "-arch=sm_100a")[0]
 
     copies, repeats = [], 1
-    with pytest.raises(InvalidInput, match="repeat count"):  # noqa: PT012
+    with pytest.raises(InvalidInput, match="repeat count"):
         while True:
             for form in ("ld.{}.x{}.pack::16b", "st.{}.x{}.unpack::16b", "st.{}.x{}", "ld.{}.x{}"):
                 copies.append(Fragment("tcgen05." + form.format(shape, repeats)))

@@ -22,7 +22,9 @@ def test_the_boxes_fill_the_tile(swizzle, major, k_first):
     copy = TensorMap("f16", (512, 512), (1024,), layout.box, swizzle=swizzle)
     boxes, (inner, outer) = layout.boxes(), layout.box
     assert [box.offset for box in boxes] == list(range(0, layout.nbytes, copy.box_bytes))
-    for box, along, line in itertools.product(boxes[:: len(boxes) // 3 + 1], (0, inner - 1), (1, outer - 1)):
+    for box, along, line in itertools.product(
+        boxes[:: len(boxes) // 3 + 1], (0, inner - 1), (1, outer - 1)
+    ):
         row, col = (line, along) if major == "k" else (along, line)
         written = swizzled(box.offset + (line * inner + along) * 2, swizzle)
         assert layout.offset(box.row + row, box.col + col) == written

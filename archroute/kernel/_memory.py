@@ -8,6 +8,7 @@ from .._database.kernels import kernels
 from .._model.errors import InvalidInput
 from .._model.record import Record
 from .._model.text import either, quote
+from ._arrays import from_bytes, numpy_type, to_bytes, with_width
 from ._fragment import Fragment
 from ._layout import TmemLayout
 from ._values import (
@@ -15,7 +16,6 @@ from ._values import (
     WARP_THREADS,
     allocation_for,
     as_array,
-    bits,
     integer,
     load_numpy,
 )
@@ -26,7 +26,6 @@ if TYPE_CHECKING:
 _Memory = TypeVar("_Memory", bound="MemoryModel")
 _CELL_BYTES = CELL_BITS // 8
 _MOST_WARPS = 32
-_NUMPY_KINDS = {"f": "float", "tf": "float", "s": "int"}  # any other type travels as raw bits
 
 
 class Allocation(Record):
@@ -108,9 +107,9 @@ class MemoryModel:
     ) -> None:
         """Write a tile, `column` columns into the allocation."""
         np, where = load_numpy(), self._index(allocation, layout, column)
-        array = _with_width(as_array(tile, layout.shape), layout.dtype)
+        array = with_width(as_array(tile, layout.shape), layout.dtype)
         self._dtypes[allocation.column + column, layout] = array.dtype
-        raw = _to_bytes(array)
+        raw = to_bytes(array)
         if layout.fp4_padded:  # each half of a byte gets a byte of its own
             raw = np.stack([raw & 0xF, raw >> 4], axis=-1).reshape(*layout.shape, -1)
         self._bytes[where] = raw
@@ -120,8 +119,8 @@ class MemoryModel:
         raw = self._stored(self._index(allocation, layout, column))
         if layout.fp4_padded:
             raw = raw[..., 0::2] & 0xF | raw[..., 1::2] << 4
-        dtype = self._dtypes.get((allocation.column + column, layout), _numpy_type(layout.dtype))
-        return _from_bytes(raw, dtype)
+        dtype = self._dtypes.get((allocation.column + column, layout), numpy_type(layout.dtype))
+        return from_bytes(raw, dtype)
 
     def store_fragment(
         self,
@@ -139,8 +138,8 @@ class MemoryModel:
         A warp reaches only its own quarter of the lanes. `lane` is by default the first of those.
         """
         where = self._fragment_index(allocation, fragment, warp, lane, column, cta)
-        array = _with_width(as_array(held, (fragment.threads, fragment.values)), fragment.dtype)
-        self._bytes[where] = _to_bytes(array)
+        array = with_width(as_array(held, (fragment.threads, fragment.values)), fragment.dtype)
+        self._bytes[where] = to_bytes(array)
 
     def load_fragment(
         self,
@@ -154,7 +153,7 @@ class MemoryModel:
     ) -> NDArray[Any]:
         """One warp's tcgen05.ld: an array of (threads, values). bf16 and fp8 come as raw bits."""
         where = self._fragment_index(allocation, fragment, warp, lane, column, cta)
-        return _from_bytes(self._stored(where), _numpy_type(fragment.dtype))
+        return from_bytes(self._stored(where), numpy_type(fragment.dtype))
 
     def _stored(self, where: tuple[Any, ...]) -> Any:
         raw = self._bytes[where]
@@ -234,39 +233,3 @@ def _first_lane(warp: int, lane: int | None, lanes: int) -> int:
             f"Start at lane {either(starts)}, or use the warp that owns the lanes.",
         )
     return first
-
-
-def _to_bytes(array: Any) -> Any:
-    """The array with one more axis, along which lie each element's bytes."""
-    np = load_numpy()
-    little = np.ascontiguousarray(array, array.dtype.newbyteorder("<"))
-    return little.view(np.uint8).reshape(*array.shape, -1)
-
-
-def _from_bytes(raw: Any, dtype: Any) -> NDArray[Any]:
-    np = load_numpy()
-    little = np.ascontiguousarray(raw, np.uint8).view(dtype.newbyteorder("<"))
-    array: NDArray[Any] = little.reshape(raw.shape[:-1]).astype(dtype)
-    return array
-
-
-def _numpy_type(dtype: str) -> Any:
-    return load_numpy().dtype(
-        f"{_NUMPY_KINDS.get(dtype.rstrip('0123456789'), 'uint')}{bits(dtype)}"
-    )
-
-
-def _with_width(array: Any, dtype: str) -> Any:
-    """An array of the right width is stored bit for bit; another only if it converts exactly."""
-    np, natural = load_numpy(), _numpy_type(dtype)
-    if array.dtype.itemsize == natural.itemsize:
-        return array
-    if array.dtype.kind in "biuf" and (natural.kind != "u" or dtype[1:].isdigit()):
-        with np.errstate(all="ignore"):
-            converted = array.astype(natural)
-        if np.array_equal(converted, array, equal_nan=True):
-            return converted
-    raise InvalidInput(
-        f"The tile is {array.dtype}, and its values are not exactly {dtype}.",
-        f"Give an array of {bits(dtype)}-bit elements, such as {natural}.",
-    )

@@ -15,7 +15,7 @@ from ._select import MmaPlan
 REGISTER_BITS = 32
 _EXAMPLES = "mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32 or tcgen05.ld.32x32b.x8"
 _MMA = re.compile(
-    r"(?P<family>wgmma|mma)(\.mma_async)?(\.sync)?(\.aligned)?"
+    r"(?P<family>wgmma|mma)(\.mma_async)?(\.sync)?(\.aligned)?(?P<kind>\.kind::[\w:.]+?)?"
     r"\.m(?P<m>\d{1,3})n(?P<n>\d{1,3})k(?P<k>\d{1,3})(?P<rest>(\.[\w:]+)*)",
     re.ASCII,
 )
@@ -50,6 +50,7 @@ def read_operand(instruction: object, operand: object, dtype: object) -> Operand
         else:
             instruction = instruction.instruction
     text = tidy(instruction).lower() if isinstance(instruction, str) else ""
+    text = re.sub(r"(?<=scale_vec::\d)x", "X", text)  # PTX's only capital
     if found := _COPY.fullmatch(text):
         return _copied(found, name, dtype)
     if not (found := _MMA.fullmatch(text)):
@@ -110,9 +111,9 @@ def _copied(found: re.Match[str], name: str, given: object) -> Operand:
 
 
 def _multiplied(found: re.Match[str], name: str) -> Operand:
-    rules, text = layouts()["fragments"], found[0]
+    rules = layouts()["fragments"]
     m, n, k = (int(found[side]) for side in "mnk")
-    words = found["rest"].replace(".row.col", "").split(".")[1:]
+    words = f"{found['kind'] or ''}{found['rest']}".replace(".row.col", "").split(".")[1:]
     types = [word for word in words if word in kernels()["types"]]
     modifiers = set(words) - set(types) - _LEAVE_LAYOUT_ALONE
     forms = (
@@ -125,7 +126,7 @@ def _multiplied(found: re.Match[str], name: str) -> Operand:
     )
     if not (form := next(forms, None)):
         raise InvalidInput(
-            f"{quote(text)} is not one of the forms that select_mma gives.",
+            f"{quote(found[0])} is not one of the forms that select_mma gives.",
             f"Give an MmaPlan, or an opcode with its shape and types, such as {_EXAMPLES}.",
         )
     dtype, spreads = types["dab".index(name)], rules["mma"][form["pipeline"]]
@@ -137,7 +138,7 @@ def _multiplied(found: re.Match[str], name: str) -> Operand:
     in_bytes = name != "d" and not modifiers.isdisjoint(rules["byte_kinds"])
     slot_bits = 8 if in_bytes else values.bits(dtype)
     return Operand(
-        instruction=text,
+        instruction=found[0],
         name=name,
         dtype=dtype,
         shape={"a": (m, k), "b": (n, k), "d": (m, n)}[name],

@@ -7,9 +7,7 @@ import pytest
 from oracles import tensor_maps
 from oracles.driver import Driver
 
-from archroute.kernel._fragment import Fragment
-from archroute.kernel._smem import SmemLayout
-from archroute.kernel._tensor_map import TensorMap
+from archroute.kernel import Fragment, SmemLayout, TensorMap
 
 pytestmark = [pytest.mark.gpu, pytest.mark.oracle]
 LAYOUTS = [

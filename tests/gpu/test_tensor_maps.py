@@ -9,7 +9,7 @@ from oracles import tensor_maps
 from oracles.driver import Driver
 
 import archroute
-from archroute.kernel._tensor_map import TensorMap
+from archroute.kernel import TensorMap
 
 pytestmark = [pytest.mark.gpu, pytest.mark.oracle]
 
