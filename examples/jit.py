@@ -1,4 +1,4 @@
-"""A small JIT: pick the kernel by `route.pipeline`, and compile it with NVRTC from `route.flags`.
+"""A JIT for a pipelined, swizzled, TMA-fed f16 GEMM, designed from archroute's answers.
 
 pip install numpy cuda-bindings nvidia-cuda-nvrtc
 python examples/jit.py                      # run on the local GPU, and check the result
@@ -8,16 +8,21 @@ python examples/jit.py --compile-for B200   # no GPU needed
 from __future__ import annotations
 
 import argparse
+import ctypes
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import matmul_design
 import numpy as np
 from cuda.bindings import driver, nvrtc
+from matmul_design import DTYPE, Design
 
 import archroute
-from archroute.kernel import select_mma
+from archroute.kernel import SmemLayout, TensorMap, occupancy
 
-M, N, K, THREADS = 128, 8, 16, 128
+# One tile, one with no whole tile, and ragged ones that go round the ring of buffers many times.
+CHECKED_SIZES = [(128, 256, 64), (1, 2, 8), (1000, 520, 1992)]
 
 
 def checked(result: tuple[Any, ...]) -> Any:
@@ -27,15 +32,18 @@ def checked(result: tuple[Any, ...]) -> Any:
     return values[0] if len(values) == 1 else values
 
 
-def compile_matmul(route: archroute.Route) -> bytes:
-    options = [*(route.flags["nvrtc"] or []), f"-DPIPELINE_{route.pipeline.upper()}"]
-    if route.pipeline == "tmem":
-        gpu = route.compute_capability
-        plan = select_mma(gpu, "f16", "f16", tile=(M, N, K), toolkit=route.toolkit)
-        options.append(f"-DIDESC={plan.descriptors[0]}")
+def design_for(gpu: object, portability: str = "device") -> Design:
+    checked(nvrtc.nvrtcVersion())  # this loads it, so that the route is for this very copy
+    route = archroute.route(gpu, compiler="nvrtc", require=["tma"], portability=portability)
+    return matmul_design.choose(route)
+
+
+def compile_matmul(design: Design) -> bytes:
     source = Path(__file__).with_name("matmul.cu").read_bytes()
-    program = checked(nvrtc.nvrtcCreateProgram(source, b"matmul.cu", 0, [], []))
-    if nvrtc.nvrtcCompileProgram(program, len(options), [each.encode() for each in options])[0]:
+    header = matmul_design.header(design).encode()
+    program = checked(nvrtc.nvrtcCreateProgram(source, b"matmul.cu", 1, [header], [b"design.h"]))
+    options = [each.encode() for each in design.route.flags.nvrtc]
+    if nvrtc.nvrtcCompileProgram(program, len(options), options)[0]:
         log = bytearray(checked(nvrtc.nvrtcGetProgramLogSize(program)))
         nvrtc.nvrtcGetProgramLog(program, log)
         raise SystemExit(log.decode())
@@ -44,45 +52,107 @@ def compile_matmul(route: archroute.Route) -> bytes:
     return bytes(cubin)
 
 
-def largest_error(cubin: bytes) -> float:
+def describe(design: Design, cubin: bytes) -> str:
+    """With the registers that the compiler really gave it. A kernel that cannot launch ends here."""
+    route, plan = design.route, design.plan
+    (kernel,) = archroute.list_kernels(cubin, route)
+    launch = occupancy(
+        route,
+        threads=design.threads,
+        registers=kernel.registers,
+        static_smem=kernel.static_smem,
+        dynamic_smem=plan.smem_bytes,
+        max_threads=kernel.max_threads,
+    )
+    if not launch.launches:
+        raise SystemExit(f"The kernel would not launch: it is limited by {launch.limited_by}.")
+    return (
+        f"{plan.pipeline} kernel for {route.target}: tile {'x'.join(map(str, plan.tile))}, "
+        f"{plan.stages} stages in {plan.smem_bytes} bytes, {design.threads} threads of "
+        f"{kernel.registers} registers, {kernel.stack_bytes} bytes of stack"
+    )
+
+
+def encode(layout: SmemLayout, address: int, rows: int, k: int) -> Any:
+    row_bytes = k * np.dtype(np.float16).itemsize
+    made = TensorMap(
+        DTYPE, (k, rows), (row_bytes,), layout.box, swizzle=layout.swizzle, address=address
+    )
+    return checked(
+        driver.cuTensorMapEncodeTiled(
+            driver.CUtensorMapDataType(made.dtype_code),
+            made.rank,
+            address,
+            list(map(driver.cuuint64_t, made.shape)),
+            list(map(driver.cuuint64_t, made.strides)),
+            list(map(driver.cuuint32_t, made.box)),
+            list(map(driver.cuuint32_t, made.element_strides)),
+            driver.CUtensorMapInterleave(made.interleave_code),
+            driver.CUtensorMapSwizzle(made.swizzle_code),
+            driver.CUtensorMapL2promotion.CU_TENSOR_MAP_L2_PROMOTION_L2_128B,
+            driver.CUtensorMapFloatOOBfill(made.fill_code),
+        )
+    )
+
+
+def load(design: Design, cubin: bytes) -> Any:
     checked(driver.cuInit(0))
     context = checked(driver.cuDevicePrimaryCtxRetain(checked(driver.cuDeviceGet(0))))
     checked(driver.cuCtxSetCurrent(context))
     kernel = checked(driver.cuModuleGetFunction(checked(driver.cuModuleLoadData(cubin)), b"matmul"))
+    opt_in = driver.CUfunction_attribute.CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES
+    checked(driver.cuFuncSetAttribute(kernel, opt_in, design.plan.smem_bytes))
+    return kernel
+
+
+def launcher(
+    design: Design, kernel: Any, addresses: list[int], sizes: tuple[int, int, int]
+) -> Callable[[], None]:
+    """For A, B and D on the GPU. N must be even, since D is stored in pairs."""
+    (a, b, d), (m, n, k), plan = addresses, sizes, design.plan
+    maps = encode(design.a, a, m, k), encode(design.b, b, n, k)
+    types = (None, None, ctypes.c_void_p, ctypes.c_int, ctypes.c_int, ctypes.c_int)
+    grid = -(-m // plan.tile[0]), -(-n // plan.tile[1]), 1
+    block, arguments = (design.threads, 1, 1), ((*maps, d, m, n, k), types)
+    return lambda: checked(
+        driver.cuLaunchKernel(kernel, *grid, *block, plan.smem_bytes, 0, arguments, 0)
+    )
+
+
+def is_right(design: Design, kernel: Any, sizes: tuple[int, int, int]) -> bool:
+    """Small integers add up exactly in f32, so the result must be equal, and not only close."""
+    m, n, k = sizes
     random = np.random.default_rng(0)
-    a, b = (random.integers(-8, 8, (rows, K)).astype(np.float16) for rows in (M, N))
-    d = np.full((M, N), np.nan, np.float32)
-    pointers = np.zeros(3, np.uint64)
-    for index, array in enumerate((a, b, d)):
-        pointers[index] = int(checked(driver.cuMemAlloc(array.nbytes)))
-        checked(driver.cuMemcpyHtoD(int(pointers[index]), array, array.nbytes))
-    arguments = pointers.ctypes.data + np.arange(3, dtype=np.uint64) * pointers.itemsize
-    checked(driver.cuLaunchKernel(kernel, 1, 1, 1, THREADS, 1, 1, 0, 0, arguments.ctypes.data, 0))
-    checked(driver.cuMemcpyDtoH(d, int(pointers[2]), d.nbytes))
-    return float(np.abs(d - a.astype(np.float32) @ b.astype(np.float32).T).max())
+    a, b = (random.integers(-3, 4, (rows, k)).astype(np.float16) for rows in (m, n))
+    d = np.full((m, n), np.nan, np.float16)
+    addresses = [int(checked(driver.cuMemAlloc(array.nbytes))) for array in (a, b, d)]
+    for address, array in zip(addresses, (a, b, d), strict=True):
+        checked(driver.cuMemcpyHtoD(address, array, array.nbytes))
+    launcher(design, kernel, addresses, sizes)()
+    checked(driver.cuMemcpyDtoH(d, addresses[-1], d.nbytes))
+    for address in addresses:
+        checked(driver.cuMemFree(address))
+    return np.array_equal(d, (a.astype(np.float32) @ b.astype(np.float32).T).astype(np.float16))
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Compile a matmul for a GPU, and run it.")
+    parser = argparse.ArgumentParser(description="Compile a GEMM for a GPU, and run it.")
     parser.add_argument("--compile-for", metavar="GPU", help="only compile, for this GPU")
-    parser.add_argument("--portability", default="device")
+    parser.add_argument("--portability", default="device", help="forward gives mma.sync on Hopper")
     parser.add_argument("--save", type=Path, metavar="FILE", help="write the cubin here")
     arguments = parser.parse_args()
-    # NVRTC is the assembler here, so its version decides the route, not any ptxas on the host.
-    toolkit = "{}.{}".format(*checked(nvrtc.nvrtcVersion()))
     try:
-        route = archroute.route(
-            arguments.compile_for, toolkit=toolkit, portability=arguments.portability
-        )
+        design = design_for(arguments.compile_for, arguments.portability)
     except archroute.ArchrouteError as error:
         raise SystemExit(str(error)) from None
-    cubin = compile_matmul(route)
-    print(f"{route.pipeline} kernel for {route.target}, NVRTC {toolkit}: {len(cubin)} bytes")
+    cubin = compile_matmul(design)
+    print(describe(design, cubin))
     if arguments.save:
         arguments.save.write_bytes(cubin)
     if not arguments.compile_for:
-        if (error := largest_error(cubin)) != 0:
-            raise SystemExit(f"The result is wrong by up to {error}.")
+        kernel = load(design, cubin)
+        if wrong := [sizes for sizes in CHECKED_SIZES if not is_right(design, kernel, sizes)]:
+            raise SystemExit(f"The result is wrong for the sizes {wrong}.")
         print("The result is right.")
 
 
