@@ -18,12 +18,14 @@ from archroute._questions.detect import Host
 from archroute._questions.explain import ask_explain
 from archroute._questions.features import ask_features
 from archroute._questions.mma import ask_mma
+from archroute._questions.occupancy import ask_occupancy
 from archroute._questions.plan import ask_plan
 from archroute._questions.route import ask_route
 from archroute._questions.session import Session
 from archroute._routing.description import Architecture, Feature
 from archroute._routing.route import Route
 from archroute._verdicts.report import Report
+from archroute.kernel._occupancy import Occupancy
 from archroute.kernel._select import MmaPlan
 
 from . import problems
@@ -33,6 +35,7 @@ from .requests import (
     CompareQuery,
     ExplainRequest,
     MmaRequest,
+    OccupancyRequest,
     PlanRequest,
     RouteQuery,
     RouteRequest,
@@ -209,6 +212,25 @@ def add_building(app: FastAPI, session: Session) -> None:
     def post_mma(question: MmaRequest) -> Response:
         """The MMA instruction for a tile, and whether the tile fits."""
         return _json(mma(question).to_dict())
+
+    def occupancy(question: OccupancyRequest) -> Occupancy:
+        return ask_occupancy(
+            session,
+            gpu=question.gpu,
+            threads=question.threads,
+            registers=question.registers,
+            static_smem=question.static_smem,
+            dynamic_smem=question.dynamic_smem,
+            max_threads=question.max_threads,
+            barriers=question.barriers,
+        )
+
+    launch = OccupancyRequest(gpu="H100", threads=256, registers=96)
+
+    @app.post("/v1/occupancy", **_answers(occupancy(launch), *_BODY_ERRORS))
+    def post_occupancy(question: OccupancyRequest) -> Response:
+        """Whether a launch works, how many blocks an SM holds, and what would lift the limit."""
+        return _json(occupancy(question).to_dict())
 
 
 def add_explaining(app: FastAPI, session: Session) -> None:

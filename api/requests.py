@@ -184,3 +184,19 @@ class MmaRequest(Question):
     )
     accumulator_stages: StrictInt = Field(default=1, description="Accumulators held at once.")
     a_in_tmem: StrictBool = Field(default=False, description="Whether to keep A in tensor memory.")
+
+
+class OccupancyRequest(Question):
+    """Does this launch work, and how many of its blocks does an SM hold?"""
+
+    model_config = ConfigDict(
+        json_schema_extra={"examples": [{"gpu": "H100", "threads": 256, "registers": 96}]}
+    )
+
+    gpu: Gpu = _GPU
+    threads: StrictInt = Field(description="The threads in one block.")
+    registers: StrictInt = Field(description="The registers for each thread.")
+    static_smem: StrictInt = Field(default=0, description="The bytes that the kernel declares.")
+    dynamic_smem: StrictInt = Field(default=0, description="The bytes that the launch asks for.")
+    max_threads: StrictInt | None = _optional("The kernel's own bound on a block.", 256)
+    barriers: StrictInt = Field(default=1, description="The named barriers that it uses.")

@@ -18,6 +18,8 @@ from ._model.labels import (
     FindingCode,
     Health,
     Keep,
+    KernelStatus,
+    Limiter,
     MismatchKind,
     NoticeCode,
     Output,
@@ -66,7 +68,11 @@ __all__ = [
     "InstalledDriver",
     "InvalidInput",
     "Keep",
+    "Kernel",
+    "KernelList",
     "KernelPlan",
+    "KernelStatus",
+    "Limiter",
     "Limits",
     "LogFacts",
     "Mismatch",
@@ -100,6 +106,7 @@ __all__ = [
     "doctor",
     "explain",
     "features",
+    "list_kernels",
     "plan",
     "refresh",
     "retarget_ptx",
@@ -119,6 +126,7 @@ _LAZY = {
     "_library.diagnosing": ("doctor", "verify"),
     "_library.explaining": ("explain",),
     "_library.facts": ("architecture", "features", "supports"),
+    "_library.listing": ("list_kernels",),
     "_model.finding": ("Finding",),
     "_model.problem": ("Problem",),
     "_ptx.retarget": ("retarget_ptx",),
@@ -126,6 +134,7 @@ _LAZY = {
     "_questions.doctor": ("Diagnosis",),
     "_routing.comparison": ("Comparison",),
     "_routing.description": ("Architecture", "Evidence", "Feature", "TargetSupport"),
+    "_verdicts.kernel_list": ("Kernel", "KernelList"),
     "_verdicts.report": ("FatbinCounts", "FileReport", "ImageCount", "Report"),
     "_verify.results": ("Mismatch", "ToolkitResult", "Verification"),
 }
@@ -140,6 +149,7 @@ if TYPE_CHECKING:
     from ._library.diagnosing import doctor, verify
     from ._library.explaining import explain
     from ._library.facts import architecture, features, supports
+    from ._library.listing import list_kernels
     from ._model.finding import Finding
     from ._model.problem import Problem
     from ._ptx.retarget import retarget_ptx
@@ -147,6 +157,7 @@ if TYPE_CHECKING:
     from ._questions.doctor import Diagnosis
     from ._routing.comparison import Comparison
     from ._routing.description import Architecture, Evidence, Feature, TargetSupport
+    from ._verdicts.kernel_list import Kernel, KernelList
     from ._verdicts.report import FatbinCounts, FileReport, ImageCount, Report
     from ._verify.results import Mismatch, ToolkitResult, Verification
 else:

@@ -53,7 +53,7 @@ def compile_matmul(design: Design) -> bytes:
 
 
 def describe(design: Design, cubin: bytes) -> str:
-    """With the registers that the compiler really gave it. A kernel that cannot launch ends here."""
+    """With the registers that it really got. A kernel that cannot launch ends here."""
     route, plan = design.route, design.plan
     (kernel,) = archroute.list_kernels(cubin, route)
     launch = occupancy(

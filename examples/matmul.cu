@@ -163,7 +163,7 @@ __device__ void accumulate(Sums& sums, Ring ring, int top, int left, int steps) 
     int lane = threadIdx.x % WARP;
     for (int step = 0; step < steps; step++) {
         ring.wait_until_full(step);
-#pragma unroll
+#pragma unroll 2  // any further, and registers spill
         for (int k = 0; k < TILE_K; k += MMA_K) {
             unsigned a[DOWN][A_REGISTERS], b[B_REGISTERS];
 #pragma unroll

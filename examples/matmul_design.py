@@ -6,7 +6,7 @@ import math
 from typing import NamedTuple
 
 import archroute
-from archroute.kernel import Fragment, MmaPlan, SmemLayout, TmemPlace, occupancy, select_mma
+from archroute.kernel import Fragment, MmaPlan, SmemLayout, TmemLayout, occupancy, select_mma
 
 DTYPE = "f16"
 # The kernel's own choices and needs. The first tile with enough stages that launches is taken.
@@ -83,7 +83,8 @@ def header(design: Design) -> str:
 def _tmem(design: Design, sums: Fragment) -> tuple[dict[str, int], str]:
     plan = design.plan
     (descriptor,) = set(plan.descriptors)
-    one_lane = TmemPlace(cta=0, lane=1, column=0, bit_offset=0, bits=32).address
+    m, n, _ = plan.shape
+    one_lane = TmemLayout((m, n), plan.accumulator, block_m=m, block_n=n).locate(1, 0).address
     constants = {"TMEM_COLUMNS": plan.tmem_allocated, "TMEM_PER_LANE": one_lane}
     code = f"""
 __device__ void multiply(unsigned sum, unsigned long long a, unsigned long long b, bool adds) {{
@@ -136,7 +137,11 @@ def _descriptors(design: Design) -> dict[str, int]:
     """A descriptor is linear in where it points, and both tiles have the same strides."""
     layout, (m, _, k) = design.a, design.plan.shape
     first = layout.descriptor(design.route)
-    moves = {"ALIGNMENT": {"address": layout.alignment}, "M": {"row": m % layout.shape[0]}, "K": {"col": k}}
+    moves = {
+        "ALIGNMENT": {"address": layout.alignment},
+        "M": {"row": m % layout.shape[0]},
+        "K": {"col": k},
+    }
     return {"DESCRIPTOR": first} | {
         f"DESCRIPTOR_PER_{name}": layout.descriptor(design.route, **move) - first
         for name, move in moves.items()
@@ -157,7 +162,10 @@ def _places(name: str, fragment: Fragment) -> str:
     for axis, what in enumerate(("row", "column")):
         terms = [
             f"({number} >> {bit} & 1) * {step[axis]}"
-            for number, steps in (("thread", fragment.thread_steps), ("value", fragment.value_steps))
+            for number, steps in (
+                ("thread", fragment.thread_steps),
+                ("value", fragment.value_steps),
+            )
             for bit, step in enumerate(steps)
             if step[axis]
         ]

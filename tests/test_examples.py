@@ -4,7 +4,7 @@ import sys
 import oracles
 import pytest
 
-from archroute import check
+from archroute import check, list_kernels
 
 pytestmark = pytest.mark.oracle
 NVRTC = ["cuda-bindings==13.0.3", "cuda-pathfinder==1.3.3", "nvidia-cuda-nvrtc==13.0.88"]
@@ -34,4 +34,8 @@ def test_the_jit_compiles_each_pipelines_kernel(gpu, instruction, tmp_path):
         env=env,
     )
     assert check(cubin, gpu).images[0].target == f"{gpu}a"
-    assert instruction in oracles.succeed(oracles.cuda("nvdisasm"), "-c", cubin)
+    code = oracles.succeed(oracles.cuda("nvdisasm"), "-c", cubin)
+    assert instruction in code and "UTMALDG" in code
+    # LDTM reads tensor memory, and each UTC instruction writes or allocates it.
+    assert ("LDTM" in code) == (" UTC" in code) == (gpu in ("sm_100", "sm_103"))
+    assert list_kernels(cubin, gpu)[0].stack_bytes == 0

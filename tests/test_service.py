@@ -226,7 +226,7 @@ def test_schemathesis_finds_no_error_and_no_mismatch(service, tmp_path):
     # A well-formed question may still name no GPU, so a 422 for one is right.
     options = "--checks all --exclude-checks positive_data_acceptance --max-examples 40 --seed 1"
     command = [sys.executable, "-m", "schemathesis.cli", "run", f"{service.url}/openapi.json"]
-    assert "Tested: 14" in oracles.succeed(*command, *options.split(), cwd=tmp_path)
+    assert "Tested: 15" in oracles.succeed(*command, *options.split(), cwd=tmp_path)
 
 
 def test_the_front_end_example(service):

@@ -85,7 +85,8 @@ def test_imports_point_down_only():
 
 
 @pytest.mark.parametrize(
-    "question", "route architecture features detect check plan compare mma explain".split()
+    "question",
+    "route architecture features detect check plan compare mma occupancy explain".split(),
 )
 def test_all_three_doors_call_the_same_question(question):
     callers = {unit_of(m) for m in MODULES if f"archroute._questions.{question}" in imports(m)}

@@ -202,6 +202,34 @@ def _mma(command: Command) -> None:
     add("--a-in-tmem", action="store_true", help="keep the A operand in tensor memory")
 
 
+def _dynamic_smem(command: Command) -> None:
+    text = "bytes of shared memory that the launch asks for"
+    command.add_argument("--dynamic-smem", type=int, default=0, metavar="N", help=text)
+
+
+def _occupancy(command: Command) -> None:
+    _gpu(command)
+    add = command.add_argument
+    add("--threads", type=int, required=True, metavar="N", help="threads in one block")
+    add("--registers", type=int, required=True, metavar="N", help="registers for each thread")
+    add("--static-smem", type=int, default=0, metavar="N", help="bytes that the kernel declares")
+    _dynamic_smem(command)
+    add("--max-threads", type=int, metavar="N", help="the kernel's own bound on a block")
+    add("--barriers", type=int, default=1, metavar="N", help="named barriers (default: 1)")
+
+
+def _kernels(command: Command) -> None:
+    add = command.add_argument
+    add("path", metavar="FILE", help="PTX, a binary, a package or a folder")
+    add("--gpu", metavar="G", help="such as H100, or H100@535 with its driver (default: cuda:0)")
+    add("--missing", action="store_true", help="only those that do not load; exit 1 if any")
+    add("--match", metavar="TEXT", help="only those whose name holds this")
+    add("--threads", type=int, metavar="N", help="the block's size (default: each one's largest)")
+    _dynamic_smem(command)
+    rows = "rows in the table (default: 50; 0 for all)"
+    add("--limit", type=_within(0, 10**9), default=50, metavar="N", help=rows)
+
+
 def _serve(command: Command) -> None:
     add = command.add_argument
     add("--host", default="127.0.0.1", metavar="H", help="default: 127.0.0.1")
@@ -240,6 +268,8 @@ def build_parser(words: Collection[str]) -> argparse.ArgumentParser:
     add("compare", "what a kernel loses and gains between two GPUs", _toolkit, _json, _compare)
     add("export", "write the answers as a header, CMake module, package or table", _json, _export)
     add("mma", "choose the MMA instruction, and see whether a tile fits", _toolkit, _json, _mma)
+    add("kernels", "each kernel of a file, with its resources, for a GPU", _driver, _json, _kernels)
+    add("occupancy", "whether a launch works, and what limits it", _json, _occupancy)
     summary = "print shell exports that give Triton a ptxas that knows the GPU"
     add("env", summary, _driver, _python, _json, _gpu)
     add("serve", "run the REST service", _serve)

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from .._model.labels import FitLimit, Uncounted
+from .._model.labels import FitLimit, Limiter, Uncounted
 from .._questions.session import GpuName, VersionName, current_session
 from .._questions.tensor_memory import ask_tensor_memory_columns
 from ._descriptor import InstructionDescriptor
 from ._fragment import Fragment, RegisterPlace
 from ._layout import TmemLayout, TmemPlace
 from ._memory import Allocation, MemoryModel
+from ._occupancy import Lift, Occupancy
 from ._scales import ScaleLayout, ScaleWindow
 from ._select import MmaPlan
 from ._smem import SmemBox, SmemLayout
@@ -21,7 +22,10 @@ __all__ = [
     "FitLimit",
     "Fragment",
     "InstructionDescriptor",
+    "Lift",
+    "Limiter",
     "MmaPlan",
+    "Occupancy",
     "RegisterPlace",
     "ScaleLayout",
     "ScaleWindow",
@@ -32,6 +36,7 @@ __all__ = [
     "TmemLayout",
     "TmemPlace",
     "Uncounted",
+    "occupancy",
     "select_mma",
 ]
 
@@ -98,6 +103,48 @@ def select_mma(
         target=target,
         epilogue_bytes=epilogue_bytes,
         accumulator_stages=accumulator_stages,
+    )
+
+
+def occupancy(
+    gpu: GpuName | None,
+    *,
+    threads: int,
+    registers: int,
+    static_smem: int = 0,
+    dynamic_smem: int = 0,
+    max_threads: int | None = None,
+    barriers: int = 1,
+) -> Occupancy:
+    """Whether a launch works, how many of its blocks an SM holds, and what would lift the limit.
+
+    It assumes that the kernel has opted in to large shared memory, and a notice says when it must.
+    Clusters, tensor memory and a smaller carve-out are not counted; each can only lower the figure.
+
+    Args:
+        gpu: A compute capability, a product or a local device; None is `cuda:0`.
+        threads: The threads in one block.
+        registers: The registers for each thread, as ptxas or `list_kernels` gives them.
+        static_smem: The bytes of shared memory that the kernel declares, without the reserve.
+        dynamic_smem: The bytes of shared memory that the launch asks for.
+        max_threads: The kernel's own bound on a block, as from `__launch_bounds__`.
+        barriers: The named barriers that the kernel uses.
+
+    Raises:
+        InvalidInput: An argument is malformed.
+        NoDevice: There is no such local GPU.
+    """
+    from .._questions.occupancy import ask_occupancy  # which itself imports from this package
+
+    return ask_occupancy(
+        current_session(),
+        gpu=gpu,
+        threads=threads,
+        registers=registers,
+        static_smem=static_smem,
+        dynamic_smem=dynamic_smem,
+        max_threads=max_threads,
+        barriers=barriers,
     )
 
 

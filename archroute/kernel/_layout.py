@@ -21,6 +21,8 @@ from ._values import (
 
 _WARP_LANES, _HALF_WARP = 32, 16
 
+_COLUMN_BITS = 16  # of an address; the lane is above them
+
 
 class TmemPlace(Record):
     """Where one element lies in tensor memory.
@@ -38,6 +40,11 @@ class TmemPlace(Record):
     column: int
     bit_offset: int
     bits: int
+
+    @property
+    def address(self) -> int:
+        """Its cell as tcgen05 addresses it, to be added to the allocation's own address."""
+        return self.lane << _COLUMN_BITS | self.column
 
 
 def _power_of_two(value: object, name: str, highest: int = 1 << 20) -> int:
