@@ -174,7 +174,7 @@ def test_a_mistake_stops_the_configuration_and_names_the_cure(either, call, cure
 @pytest.mark.parametrize(
     ("call", "result", "level", "words"),
     [
-        ("GPUS A100 H100 REQUIRE wgmma", "90a-real", "--", "GPU 8.0 is left out of out: it lacks"),
+        ("GPUS A100 H100 REQUIRE wgmma", "90a-real", "--", "the GPUs that lack wgmma: 8.0."),
         ("GPUS A100 REQUIRE wgmma", "", "--", "No GPU is left, so out is empty"),
         ("GPUS H100 REQUIRE mma_fp8", "90a-real", "--", "mma_fp8 is emulated on sm_90a"),
         ("GPUS B300", "100-real", "Warning", "sm_103a needs CUDA 12.9"),

@@ -13,6 +13,7 @@ class Release(TypedDict):
     ptx: list[str]
     targets: dict[str, str]
     clang_lacks: list[str]
+    clang_ptx: str
 
 
 class Llvm(TypedDict):

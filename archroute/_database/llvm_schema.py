@@ -15,6 +15,7 @@ class Release(Strict):
     ptx: list[Dotted] = []
     targets: dict[TargetName, Dotted] = {}
     clang_lacks: list[TargetName] = []
+    clang_ptx: Dotted
 
 
 class Llvm(Strict):
@@ -33,7 +34,7 @@ class Llvm(Strict):
         for number, release in self.releases.items():
             targets |= release.targets.keys()
             versions |= set(release.ptx)
-            named = {*release.clang_lacks, *release.targets.values()}
+            named = {*release.clang_lacks, release.clang_ptx, *release.targets.values()}
             if unknown := named - targets - versions:
                 raise ValueError(f"release {number} names {min(unknown)}, which it does not have")
         return self

@@ -13,7 +13,7 @@ from .._model.labels import Output
 from .._model.target import Capability, Target, in_order
 from .._model.version import Version
 from .._routing import features
-from .._routing.choice import Question, candidates, settle_output
+from .._routing.choice import Question, builds_for, candidates, settle_output
 from .._routing.compatibility import preference
 
 MINORS = range(10)
@@ -51,6 +51,7 @@ class Ladder(NamedTuple):
 
     targets: tuple[Target, ...]
     output: Output
+    newest_toolkit: Version  # that builds any of them
 
 
 def known_targets(db: Database) -> dict[Target, Known]:
@@ -111,4 +112,5 @@ def _ladder(db: Database, gpu: Capability) -> Ladder:
     questions = [settle_output(db, Question(gpu, db.toolkit(each))) for each in db.toolkit_releases]
     targets = in_order(choice.target for each in questions for choice in candidates(db, each))
     best_first = sorted(targets, key=lambda target: preference(db, target), reverse=True)
-    return Ladder(tuple(best_first), questions[-1].output)
+    newest = db.newest_toolkit(lambda toolkit: builds_for(db, toolkit, lookup.Gpu(gpu)))
+    return Ladder(tuple(best_first), questions[-1].output, newest.release)

@@ -2,20 +2,15 @@
 
 from __future__ import annotations
 
-from itertools import pairwise
-
 from .._database import llvm
 from .._model.target import Target
 from .._model.version import Version
 
 
 def clang_ptx() -> dict[int, Version]:
-    """The newest PTX version that each is sure to write by itself, oldest first.
-
-    That follows the toolkits that clang knows, which can lag its back end by a release.
-    """
-    releases = llvm.releases("clang")
-    return {later: max(releases[earlier].ptx_versions) for earlier, later in pairwise(releases)}
+    """The newest PTX version that each writes by itself, oldest first."""
+    releases = llvm.table()["releases"].items()
+    return {int(number): Version.of(release["clang_ptx"]) for number, release in releases}
 
 
 def first_clang(target: Target) -> int | None:

@@ -98,7 +98,7 @@ def _gpus(db: Database) -> Iterator[str]:
             continue
         yield _set(f"db_ladder_{gpu}", [target.short for target in ladder.targets])
         if gpu in db.architectures:
-            yield _set(f"db_newest_{gpu}", [db.newest_toolkit_for(gpu).release])
+            yield _set(f"db_newest_{gpu}", [ladder.newest_toolkit])
 
 
 def _names(db: Database) -> Iterator[str]:

@@ -108,7 +108,7 @@ class Tables:
     def gpu_rows(self) -> Iterator[str]:
         db = self.db
         for gpu, ladder in self.ladders.items():
-            newest = db.newest_toolkit_for(db.present_name(gpu)).release
+            newest = ladder.newest_toolkit
             rungs = c_list(self.places[target] for target in ladder.targets) or "0"
             flags = c_list([db.present_name(gpu) in db.architectures, ladder.output == "ptx"])
             yield f"    {{{gpu.major}, {gpu.minor}, {cuda_number(newest)}, {flags}, {{{rungs}}}}},"

@@ -24,8 +24,8 @@ def spellings(db: Database) -> dict[str, Capability | None]:
     """By its letters and digits alone. One that fits several GPUs has None."""
     found: dict[str, set[Capability | None]] = {}
     for text in dict.fromkeys(_candidates(db)):
-        if products.matching(db, text):
-            found.setdefault(text.replace(" ", ""), set()).add(_read(db, text))
+        if products.matching(db, key := text.replace(" ", "")) and products.matching(db, text):
+            found.setdefault(key, set()).add(_read(db, text))
     return {key: gpus.pop() if len(gpus) == 1 else None for key, gpus in sorted(found.items())}
 
 

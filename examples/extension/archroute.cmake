@@ -57,15 +57,25 @@ function(archroute_architectures out)
   set(items "")
   set(covered "")
   set(forward "")
+  set(lacking "")
   foreach(gpu IN LISTS gpus)
     _archroute_route(${gpu})
     if(NOT target STREQUAL "")
       list(APPEND items ${target}-${kind})
       list(APPEND covered ${gpu})
-      _archroute_first_able(plain "${ladder}" "^[0-9]+$")
-      list(APPEND forward ${plain})
+      if(arg_PTX)
+        _archroute_first_able(plain "${ladder}" "^[0-9]+$")
+        list(APPEND forward ${plain})
+      endif()
+    elseif(NOT arg_QUIET OR required STREQUAL "")
+      _archroute_say_left_out()
     endif()
   endforeach()
+  if(NOT lacking STREQUAL "")
+    list(JOIN lacking ", " lacking)
+    list(JOIN required " or " listed)
+    _archroute_say(STATUS "${out} leaves out the GPUs that lack ${listed}: ${lacking}.")
+  endif()
   if(arg_PTX AND NOT forward STREQUAL "")
     list(SORT forward COMPARE NATURAL ORDER DESCENDING)
     list(GET forward 0 newest)
@@ -419,10 +429,12 @@ function(_archroute_first_able result targets pattern)
   list(FILTER targets INCLUDE REGEX "${pattern}")
   foreach(each IN LISTS targets)
     _archroute_refuser(${each})
-    _archroute_missing(${each} ${toolkit} ${ptx})
-    if(refuser STREQUAL "" AND missing STREQUAL "")
-      set(${result} ${each} PARENT_SCOPE)
-      return()
+    if(refuser STREQUAL "")
+      _archroute_missing(${each} ${toolkit} ${ptx})
+      if(missing STREQUAL "")
+        set(${result} ${each} PARENT_SCOPE)
+        return()
+      endif()
     endif()
   endforeach()
 endfunction()
@@ -436,9 +448,7 @@ function(_archroute_route gpu)
     set(kind virtual)
   endif()
   _archroute_first_able(target "${ladder}" ".")
-  if(target STREQUAL "")
-    _archroute_say_left_out()
-  else()
+  if(NOT target STREQUAL "")
     _archroute_say_what_is_lost()
   endif()
   foreach(name ladder target kind)
@@ -469,6 +479,7 @@ function(_archroute_cure)
   set(cure "${cure}${cmake_cure}" PARENT_SCOPE)
 endfunction()
 
+# A GPU that no compiler could give the features is only added to `lacking`.
 function(_archroute_say_left_out)
   list(GET db_toolkits -1 newest)
   if(DEFINED db_newest_${gpu})
@@ -481,7 +492,7 @@ function(_archroute_say_left_out)
   _archroute_cure()
   list(JOIN required ", " listed)
   if(NOT missing STREQUAL "" AND gpu IN_LIST db_gpus)
-    _archroute_say(STATUS "GPU ${gpu} is left out of ${out}: it lacks ${missing}.")
+    set(lacking ${lacking} ${gpu} PARENT_SCOPE)
   elseif(NOT missing STREQUAL "")
     _archroute_say(WARNING "GPU ${gpu} is left out of ${out}: it is not known, and is not sure \
 to have ${missing}.")
@@ -1078,27 +1089,26 @@ macro(_archroute_tables)
       5000adagenerationembedded 5000adagenerationembeddedgpu 5000adagenerationlaptop
       5000adagenerationlaptopgpu 5000adalaptop 5000adalaptopgpu 500ada 500adageneration
       500adagenerationlaptop 500adagenerationlaptopgpu 500adalaptop 500adalaptopgpu 5880 5880ada
-      5880adageneration 6000ada 6000adageneration ada adalaptop adalaptopgpu adalovelace l2 l20 l4
-      l40 l40s rtx1000ada rtx1000adageneration rtx1000adagenerationlaptop
-      rtx1000adagenerationlaptopgpu rtx1000adalaptop rtx1000adalaptopgpu rtx2000ada
-      rtx2000adaembedded rtx2000adaembeddedgpu rtx2000adageneration rtx2000adagenerationembedded
-      rtx2000adagenerationembeddedgpu rtx2000adagenerationlaptop rtx2000adagenerationlaptopgpu
-      rtx2000adalaptop rtx2000adalaptopgpu rtx2000e rtx2000eada rtx2000eadageneration rtx3000ada
-      rtx3000adageneration rtx3000adagenerationlaptop rtx3000adagenerationlaptopgpu rtx3000adalaptop
-      rtx3000adalaptopgpu rtx3050a rtx3050alaptop rtx3050alaptopgpu rtx3500 rtx3500ada
-      rtx3500adaembedded rtx3500adaembeddedgpu rtx3500adageneration rtx3500adagenerationembedded
-      rtx3500adagenerationembeddedgpu rtx3500adagenerationlaptop rtx3500adagenerationlaptopgpu
-      rtx3500adalaptop rtx3500adalaptopgpu rtx4000ada rtx4000adageneration
-      rtx4000adagenerationlaptop rtx4000adagenerationlaptopgpu rtx4000adalaptop rtx4000adalaptopgpu
-      rtx4000sff rtx4000sffada rtx4000sffadageneration rtx4050 rtx4050laptop rtx4050laptopgpu
-      rtx4060 rtx4060laptop rtx4060laptopgpu rtx4060ti rtx4070 rtx4070laptop rtx4070laptopgpu
-      rtx4070super rtx4070ti rtx4070tisuper rtx4080 rtx4080laptop rtx4080laptopgpu rtx4080super
-      rtx4090 rtx4090d rtx4090laptop rtx4090laptopgpu rtx4500ada rtx4500adageneration rtx5000ada
-      rtx5000adaembedded rtx5000adaembeddedgpu rtx5000adageneration rtx5000adagenerationembedded
-      rtx5000adagenerationembeddedgpu rtx5000adagenerationlaptop rtx5000adagenerationlaptopgpu
-      rtx5000adalaptop rtx5000adalaptopgpu rtx500ada rtx500adageneration rtx500adagenerationlaptop
-      rtx500adagenerationlaptopgpu rtx500adalaptop rtx500adalaptopgpu rtx5880 rtx5880ada
-      rtx5880adageneration rtx6000ada rtx6000adageneration)
+      5880adageneration 6000ada 6000adageneration ada adalovelace l2 l20 l4 l40 l40s rtx1000ada
+      rtx1000adageneration rtx1000adagenerationlaptop rtx1000adagenerationlaptopgpu rtx1000adalaptop
+      rtx1000adalaptopgpu rtx2000ada rtx2000adaembedded rtx2000adaembeddedgpu rtx2000adageneration
+      rtx2000adagenerationembedded rtx2000adagenerationembeddedgpu rtx2000adagenerationlaptop
+      rtx2000adagenerationlaptopgpu rtx2000adalaptop rtx2000adalaptopgpu rtx2000e rtx2000eada
+      rtx2000eadageneration rtx3000ada rtx3000adageneration rtx3000adagenerationlaptop
+      rtx3000adagenerationlaptopgpu rtx3000adalaptop rtx3000adalaptopgpu rtx3050a rtx3050alaptop
+      rtx3050alaptopgpu rtx3500 rtx3500ada rtx3500adaembedded rtx3500adaembeddedgpu
+      rtx3500adageneration rtx3500adagenerationembedded rtx3500adagenerationembeddedgpu
+      rtx3500adagenerationlaptop rtx3500adagenerationlaptopgpu rtx3500adalaptop rtx3500adalaptopgpu
+      rtx4000ada rtx4000adageneration rtx4000adagenerationlaptop rtx4000adagenerationlaptopgpu
+      rtx4000adalaptop rtx4000adalaptopgpu rtx4000sff rtx4000sffada rtx4000sffadageneration rtx4050
+      rtx4050laptop rtx4050laptopgpu rtx4060 rtx4060laptop rtx4060laptopgpu rtx4060ti rtx4070
+      rtx4070laptop rtx4070laptopgpu rtx4070super rtx4070ti rtx4070tisuper rtx4080 rtx4080laptop
+      rtx4080laptopgpu rtx4080super rtx4090 rtx4090d rtx4090laptop rtx4090laptopgpu rtx4500ada
+      rtx4500adageneration rtx5000ada rtx5000adaembedded rtx5000adaembeddedgpu rtx5000adageneration
+      rtx5000adagenerationembedded rtx5000adagenerationembeddedgpu rtx5000adagenerationlaptop
+      rtx5000adagenerationlaptopgpu rtx5000adalaptop rtx5000adalaptopgpu rtx500ada
+      rtx500adageneration rtx500adagenerationlaptop rtx500adagenerationlaptopgpu rtx500adalaptop
+      rtx500adalaptopgpu rtx5880 rtx5880ada rtx5880adageneration rtx6000ada rtx6000adageneration)
   set(db_names_9.0 dgxh100 dgxh200 gh200 gh200120gb gh200144g gh200144ghbm3e gh200480gb h100
       h10080gb h10080gbhbm3 h100nvl h100pcie h20 h200 h200nvl h203e h20nvl16 h800 h800nvl h800pcie
       hopper)
@@ -1175,12 +1185,12 @@ macro(_archroute_tables)
       rtxpro6000blackwellworkstationedition)
   set(db_names_12.1 dgxspark gb10)
   set(db_ambiguous_names 1000 2000 3000 3050 4000 4500 500 5000 6000 750 950 960 970 980 ampere
-      blackwell blackwelllaptop blackwelllaptopgpu blackwellmax blackwellmaxq kepler maxwell pascal
-      rtx1000 rtx2000 rtx3000 rtx4000 rtx4500 rtx500 rtx5000 rtx6000 volta)
+      blackwell kepler maxwell pascal rtx1000 rtx2000 rtx3000 rtx4000 rtx4500 rtx500 rtx5000 rtx6000
+      volta)
 
   set(db_cmake_refuses_a 3.24.0/3.25.0)
   set(db_cmake_refuses_f 3.24.0/3.31.8 4.0.0/4.0.2)
-  set(db_clangs 18/8.1 19/8.3 20/8.5 21/8.7 22/8.8 23/9.0)
+  set(db_clangs 17/8.1 18/8.3 19/8.5 20/8.7 21/8.7 22/8.8 23/9.2)
 endmacro()
 
 cmake_policy(POP)

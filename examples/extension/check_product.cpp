@@ -22,7 +22,7 @@ static void fill(std::uint8_t (&values)[ROWS][K], std::uint8_t (&scales)[ROWS][K
 }
 
 static double decode(std::uint8_t value, std::uint8_t scale) {
-    double size = std::ldexp(1 + (value & 7) / 8.0, (value >> 3 & 15) - 7 + scale - 127);
+    double size = std::ldexp(1 + (value & 7) / double{8}, (value >> 3 & 15) - 7 + scale - 127);
     return value >> 7 ? -size : size;
 }
 

@@ -42,7 +42,10 @@ class Compiled(NamedTuple):
 
 def by_nvrtc(release, header, targets):
     asked = {"source": SOURCE, "headers": {"archroute.h": header}, "targets": targets}
-    child, folder = Path(__file__).with_name("macros_child.py"), oracles.wheel(NVRTC_WHEELS[release])
+    child, folder = (
+        Path(__file__).with_name("macros_child.py"),
+        oracles.wheel(NVRTC_WHEELS[release]),
+    )
     answers = json.loads(oracles.succeed(sys.executable, child, folder, input=json.dumps(asked)))
     for answer in answers.values():
         assert answer["ptx"] and "archroute.h" not in answer["log"], answer["log"]
