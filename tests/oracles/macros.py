@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 import oracles
-
 from archroute._model.target import Target
 from archroute._model.version import Version
 from archroute._verify.measure import Prober
