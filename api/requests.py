@@ -40,6 +40,7 @@ Word = Annotated[str, Field(max_length=MAX_WORD_LENGTH)]
 Words = Annotated[list[Word], Field(max_length=LIST_ITEMS)]
 Number = Word | StrictInt | StrictFloat
 Gpu = Number | tuple[StrictInt, StrictInt]
+Release = Gpu  # spelled in the same ways
 
 _GPU = Field(description="A compute capability or a product.", examples=["GB10"])
 _TOOLKIT = _optional("The assembler's CUDA release; the newest for the GPU if left out.", "13.0")
@@ -93,10 +94,10 @@ class RouteRequest(RouteOptions):
     )
 
     gpu: Gpu = _GPU
-    toolkit: Number | None = _TOOLKIT
-    driver: Number | None = _DRIVER
+    toolkit: Release | None = _TOOLKIT
+    driver: Release | None = _DRIVER
     require: Words | Word = _REQUIRE
-    max_ptx: Number | None = _MAX_PTX
+    max_ptx: Release | None = _MAX_PTX
 
 
 class CompareQuery(Question):
@@ -119,7 +120,7 @@ class PlanRequest(Question):
     gpus: Annotated[list[Gpu], Field(max_length=LIST_ITEMS)] | Word = Field(
         default=[], description="The GPUs to build for, as a list or separated by commas."
     )
-    toolkit: Number | None = _TOOLKIT
+    toolkit: Release | None = _TOOLKIT
     require: Words | Word = _REQUIRE
     forward: StrictBool = Field(default=False, description="Whether to add PTX for future GPUs.")
     arch_list: Annotated[str, Field(max_length=MAX_LIST_CHARACTERS)] | Words | None = _optional(
@@ -148,8 +149,8 @@ class ExplainRequest(Question):
 
     text: str = Field(description="One line or a whole log, within the limit on a JSON body.")
     gpu: Gpu | None = _optional("A compute capability or a product; else the text's.", "GB10")
-    toolkit: Number | None = _optional("The compiler's CUDA release; else the text's.", "12.4")
-    driver: Number | None = _DRIVER
+    toolkit: Release | None = _optional("The compiler's CUDA release; else the text's.", "12.4")
+    driver: Release | None = _DRIVER
 
     @field_validator("gpu", mode="before")
     @classmethod
@@ -177,5 +178,5 @@ class MmaRequest(Question):
     scale_block: StrictInt | None = _optional("How many values share a scale: 16 or 32.", 16)
     stages: StrictInt = Field(default=1, description="How many operand buffers to count.")
     cta_group: StrictInt = Field(default=1, description="1, or 2 for a pair of CTAs.")
-    toolkit: Number | None = _TOOLKIT
+    toolkit: Release | None = _TOOLKIT
     a_in_tmem: StrictBool = Field(default=False, description="Whether to keep A in tensor memory.")

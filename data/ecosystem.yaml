@@ -85,6 +85,8 @@ triton:
     3.7.1: {ships: {1.0: 12.8, 10.0: 13.1}}
     3.8.0: {ships: {1.0: 12.9, 10.0: 13.3}}
     3.9.0: {ships: {1.0: 12.9, 9.0: 13.4}}
+  # In a release with no `half_dot_from`, tl.dot uses no tensor cores below this.
+  tensor_cores_from: 8.0
   # Triton once took CUDA 12.N to read PTX 8.N, which holds up to this release.
   plain_ptx_formula_until: 12.5
   # Options that some releases always pass, with the first ptxas that takes each.

@@ -120,12 +120,13 @@ def test_without_pynvml_the_package_detects_through_the_driver(exported, stand_i
     assert [route] == ask("archroute", questions[1:], env=env)
 
 
-def test_the_package_routes_from_a_zip(exported, tmp_path):
+def test_the_package_works_from_a_zip(exported, stand_ins, tmp_path):
     with zipfile.ZipFile(tmp_path / "app.zip", "w") as archive:
         for path in exported.rglob("*.py"):
             archive.write(path, path.relative_to(exported.parent))
-    question = ["route", ["DGX Spark"], {"toolkit": "13.0"}]
-    (route,) = ask("gpus", [question], tmp_path, env={"PYTHONPATH": "app.zip"})
+    env = stand_in.machine(stand_ins, cuda=[stand_in.gpu("NVIDIA GB10", "12.1", "1")])
+    question = ["route", [], {"toolkit": "13.0"}]
+    (route,) = ask("gpus", [question], tmp_path, env={**env, "PYTHONPATH": "app.zip"})
     assert route["target"] == "sm_121a"
 
 
@@ -197,10 +198,25 @@ def test_check_fails_until_the_copy_is_current(kind, cli, overlay, tmp_path):
 
     path.write_bytes(text.replace("\n", "\r\n").encode("utf-8-sig").rstrip())
     assert check() == (0, "current")
-    path.write_text(text + "edited")
+    path.write_text(text[:1000] + "edited" + text[1000:])
     assert check() == (1, "differs")
     overlay(OVERLAY)
     assert check() == (1, "outdated")
+
+
+@pytest.mark.parametrize("joined", ["project(mine)\n{}", "{}add_library(mine a.cu)\n"])
+def test_a_file_that_holds_more_than_an_export_is_kept(joined, cli, tmp_path):
+    path = tmp_path / "CMakeLists.txt"
+    path.write_text(text := joined.format(cli("export", "cmake", "-").out))
+    assert (cli("export", "cmake", path).status, path.read_text()) == (2, text)
+
+
+def test_a_package_is_mended_without_its_manifest(cli, copy):
+    errors = copy / "_model/errors.py"
+    errors.write_text(f"  {(whole := errors.read_text())}")
+    (copy / "FILES.txt").unlink()
+    assert cli("export", "python", copy).status == 0
+    assert (errors.read_text(), (copy / "FILES.txt").exists()) == (whole, True)
 
 
 def test_a_current_copy_is_not_touched_and_a_link_is_followed(cli, tmp_path):
@@ -217,7 +233,8 @@ def test_a_current_copy_is_not_touched_and_a_link_is_followed(cli, tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        (["json", "mine.txt"], "not written by archroute"),
+        (["json", "mine.txt"], "not written by"),
+        (["json", "folder/"], "is a folder"),
         (["json", "."], "is not a file"),
         (["json", ""], "is not a path"),
         (["json", "mine.txt/below"], "Cannot use"),

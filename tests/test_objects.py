@@ -206,6 +206,7 @@ def test_a_device_that_describes_itself_brings_the_driver_if_such_a_gpu_is_here(
     program = f"""held = [
     properties("NVIDIA H200", 9, 0, "{HOPPER["uuid"][4:]}"), JaxDevice("NVIDIA H200", "9.0", 1),
     JaxDevice("NVIDIA H200", "9.0", 0, process=1), JaxDevice("NVIDIA B200", "10.0"),
+    JaxDevice("NVIDIA H200", "9.0", 0),  # numbered before CUDA_VISIBLE_DEVICES was changed
 ]
 host = detect()
 answer = [[route(one).driver, outcome(lambda: host.device(one).name)] for one in held]"""
@@ -214,6 +215,7 @@ answer = [[route(one).driver, outcome(lambda: host.device(one).name)] for one in
         ["13.0", "NVIDIA H200"],
         ["13.0", "invalid_input"],
         [None, "invalid_input"],
+        ["13.0", "no_device"],
     ]
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import oracles
 import pytest
 
-from archroute import NoRoute, route
+from archroute import InvalidInput, NoRoute, route
 
 pytestmark = pytest.mark.oracle
 
@@ -111,3 +111,18 @@ def test_triton_never_falls_back_and_its_variable_is_followed(monkeypatch):
     assert route("GB10", compiler="triton").target == "sm_121a"
     monkeypatch.setenv("TRITON_OVERRIDE_ARCH", "sm80")
     assert [each.code for each in route("GB10", compiler="triton").notices] == ["compiler_not_sure"]
+
+
+def test_nvidias_second_build_of_nvrtc_and_not_its_builtins():
+    folder = oracles.wheel("nvidia-cuda-nvrtc-cu12==12.8.93") / "nvidia/cuda_nvrtc/lib"
+    assert route("H100", compiler=folder / "libnvrtc.alt.so.12").compiler == "nvrtc-12.8"
+    with pytest.raises(InvalidInput):
+        route("H100", compiler=folder / "libnvrtc-builtins.so.12.8")
+
+
+def test_a_route_says_where_triton_uses_no_tensor_cores():
+    """tests/test_agreement.py shows that it builds FMA there."""
+    env = {**os.environ, "PYTHONPATH": str(oracles.wheel(f"triton=={oracles.NEWEST_TRITON}"))}
+    command = [sys.executable, "-m", "archroute", "route", "--compiler=triton", "--field=warnings"]
+    said = {gpu: oracles.succeed(*command, gpu, env=env) for gpu in ("P100", "T4", "A100")}
+    assert [gpu for gpu, text in said.items() if "no tensor cores" in text] == ["T4"]

@@ -262,3 +262,26 @@ def test_a_plain_route_loads_no_finder_of_compilers():
     assert [name for name in loaded if re.match(r"archroute.*compiler", name)] == [
         "archroute._model.compiler"
     ]
+
+
+def test_a_build_from_git_has_only_what_the_release_before_it_has():
+    found = route("B300", toolkit="13.0", compiler="llvm-21.0.0git")  # as in Triton 3.3.1
+    assert found.flags.llvm == ["-mcpu=sm_100", "-mattr=+ptx87"]
+    assert codes(found) == ["degraded", "compiler_unknown"]
+
+
+def test_an_nvrtc_on_the_loaders_path_is_a_rival_to_a_wheels(tmp_path):
+    fake_compilers.nvrtc(tmp_path / "site", "13.0")
+    system = fake_compilers.nvrtc(tmp_path / "system", "12.8", loadable=True)
+    env = {
+        **os.environ,
+        "PYTHONPATH": str(tmp_path / "site"),
+        "LD_LIBRARY_PATH": str(system.parent),
+    }
+    command = "-m archroute route B300 --compiler nvrtc --field warnings".split()
+    assert f"NVRTC 12.8 ({system})" in oracles.succeed(sys.executable, *command, env=env)
+
+
+def test_stored_flags_have_null_for_a_compiler_that_came_later():
+    stored = pickle.dumps(archroute.Flags({"ptxas": ["--gpu-name=sm_90a"]}))
+    assert (pickle.loads(stored).ptxas, pickle.loads(stored).clang) == (["--gpu-name=sm_90a"], None)

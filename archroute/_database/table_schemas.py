@@ -64,6 +64,7 @@ class Triton(Evidenced):
     suffix_from: Gpu
     knows_from: dict[Gpu, PackageVersion]
     releases: dict[PackageVersion, TritonRelease]
+    tensor_cores_from: Gpu
     plain_ptx_formula_until: Dotted
     ptxas_options: dict[Text, Dotted]
     cache_stages: list[Text]

@@ -60,6 +60,7 @@ class Triton(Evidenced):
     suffix_from: str
     knows_from: dict[str, str]
     releases: dict[str, TritonRelease]
+    tensor_cores_from: str
     plain_ptx_formula_until: str
     ptxas_options: dict[str, str]
     cache_stages: list[str]

@@ -27,25 +27,30 @@ class Changes(NamedTuple):
 
 def changes_to_file(path: Path, kind: str, text: str) -> Changes:
     earlier = _read(path)
-    if earlier and mark_of(kind) not in earlier:
-        origin = "another kind of export" if MARK in earlier else "not written by archroute"
-        raise InvalidInput(f"{path} is {origin}.", _ELSEWHERE)
-    return Changes([], {} if earlier == text.strip() else {path: text}, earlier or None)
+    # What stands before the stamp, or after the export's last line, is the user's own.
+    if earlier and not earlier.startswith(text.partition(mark_of(kind))[0] + mark_of(kind)):
+        raise InvalidInput(f"{path} was not written by `archroute export {kind}`.", _ELSEWHERE)
+    if earlier and earlier.partition(text.rstrip())[2]:
+        raise InvalidInput(f"{path} has lines of its own after the export.", _ELSEWHERE)
+    return Changes([], {} if earlier == text.rstrip() else {path: text}, earlier or None)
 
 
 def changes_to_folder(folder: Path, head: list[str], files: Mapping[str, str]) -> Changes:
     """A manifest says which files are the export's. Any others in the folder are left alone."""
     earlier = _read(folder / MANIFEST)
-    if not earlier or MARK not in earlier:
+    if earlier and earlier.startswith(f"# {MARK}"):
+        ours = {MANIFEST, *(line.strip() for line in earlier.splitlines())}
+    elif (earlier := _read(folder / "__init__.py")) and earlier.startswith(f"# {MARK}"):
+        ours = set(files)  # a build that ships only source has lost the manifest
+    else:
         _require_empty(folder)
-        earlier = None
-    ours = {MANIFEST, *(line.strip() for line in (earlier or "").splitlines())}
+        earlier, ours = None, set()
     # The manifest is written first, so that an export that is cut short can be repeated.
     manifest = "".join(f"{line}\n" for line in [*(f"# {each}" for each in head), *files])
     write = {}
     for name, text in {MANIFEST: manifest, **files}.items():
         present = _read(folder / name)
-        if present != text.strip():
+        if present != text.rstrip():
             if present and name not in ours:
                 raise InvalidInput(f"{folder / name} was not written by archroute.", _ELSEWHERE)
             write[folder / name] = text
@@ -80,4 +85,4 @@ def _read(path: Path) -> str | None:
     if not path.is_file():
         raise InvalidInput(f"{path} is not a file.", "Name the file to write, or - to print it.")
     with path.open(encoding="utf-8-sig", errors="replace") as file:
-        return file.read(_MOST_CHARACTERS).strip()
+        return file.read(_MOST_CHARACTERS).rstrip()

@@ -24,9 +24,9 @@ def render(db: Database) -> str:
             else:
                 routes[str(gpu)][str(release)] = route.to_dict()
     table = {
+        "comment": " ".join(stamp(db, "json")),
         "format": FORMAT,
         "digest": db.digest,
-        "comment": stamp(db, "json"),
         "gpus": list(map(str, db.architectures)),
         "toolkits": list(map(str, db.toolkit_releases)),
         "renamed": {str(old): str(present) for old, present in db.renamed.items()},

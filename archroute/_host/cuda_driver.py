@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-import os
+import pkgutil
 import re
 import subprocess
 import sys
@@ -15,7 +15,6 @@ from .._model.version import Version
 from .facts import NO_DRIVER, Card, Figures, Inventory, Unavailable
 
 _TIMEOUT_SECONDS = 20
-_CHILD = os.path.join(os.path.dirname(__file__), "cuda_child.py")
 NO_DEVICE, _INVALID_DEVICE = 100, 101  # statuses
 _CHECK_THE_HOST = "Check that nvidia-smi answers, and look for lines with NVRM in `sudo dmesg`."
 
@@ -63,8 +62,9 @@ def _report(interpreter: str) -> Any:
     if not interpreter or (interpreter == sys.executable and getattr(sys, "frozen", False)):
         raise NoInterpreter("there is no Python interpreter to ask it in")
     try:
+        script = pkgutil.get_data(__package__, "cuda_child.py")  # which may lie in a zip
         child = subprocess.Popen(
-            [interpreter, "-I", "-S", _CHILD],
+            [interpreter, "-I", "-S", "-c", (script or b"").decode()],
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,

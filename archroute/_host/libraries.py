@@ -45,8 +45,11 @@ def first(name: str, paths: Iterable[str | None]) -> Library | None:
     path = next((each for each in paths if each and os.path.isfile(each)), None)
     if path is None:
         return None
+    mark = facts(name)["release_follows"]
+    if ".alt.so" in os.path.basename(path):  # NVIDIA's second build, with builtins of its own
+        mark = mark.replace(".so", ".alt.so")
     try:
-        release = _release(path, facts(name)["release_follows"], os.stat(path).st_ctime_ns)
+        release = _release(path, mark, os.stat(path).st_ctime_ns)
     except (OSError, ValueError):  # an empty file cannot be mapped
         release = None
     if release is None:

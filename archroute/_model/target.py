@@ -84,7 +84,8 @@ class Target(NamedTuple):
         if dot or int(major) < SMALLEST_UNDOTTED or text.startswith("-"):
             raise InvalidInput(
                 f"{quote(text)} is not a compute capability.",
-                "Give the major and the one-digit minor version, as in 9.0, 12.1 or sm_121.",
+                "Give the major and the one-digit minor version, as in 9.0, 12.1 or sm_121. "
+                "A local GPU's index is written cuda:0.",
             )
         return cls.numbered(int(major), suffix)
 

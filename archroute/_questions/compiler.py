@@ -20,7 +20,10 @@ from . import compiler_nvidia as nvidia
 from . import compiler_triton as triton
 from .session import PathName, Selection, Session, VersionName
 
-_LLVM = re.compile(r"(llvm|clang)(?:\+\+)?[-_ @=]*(?:version |v)?(\d{1,3})(?:\.\d+)*(?:git)?")
+_LLVM = re.compile(
+    r"(llvm|clang)(?:\+\+)?[-_ @=]*(?:version |v)?(\d{1,3})(?:\.\d+)*(?:(git)|-?rc\d)?"
+)
+_BY_NUMBER = "An NVRTC or nvcc that is elsewhere is given by its release, as `toolkit`."
 
 
 def _spelling(given: object) -> str:
@@ -58,12 +61,13 @@ def select(
         if not (alone.assumed and builds_for(db, selection.toolkit, gpu, output, compiler)):
             selection = alone
     asked = selection.toolkit
-    if own and (
-        asked.release != own.release or (asked.path and not _same_file(asked.path, own.path))
-    ):
+    # Behind a wrapper, which ptxas an nvcc runs is known only by its release.
+    may_be_its = compiler.name == "nvcc" and own and own.path is None
+    is_another = asked.path and not may_be_its and not _same_file(asked.path, own and own.path)
+    if own and (asked.release != own.release or is_another):
         raise InvalidInput(
-            f"{compiler} assembles with {own.path or 'its own library'} (CUDA {own.release}), and "
-            f"not with {asked.path or f'CUDA {asked.release}'}.",
+            f"{compiler} assembles with {own.path or 'its own assembler'} (CUDA {own.release}), "
+            f"and not with {asked.path or f'CUDA {asked.release}'}.",
             "Give `compiler` without `toolkit` and `ptxas`.",
         )
     chosen = own or asked
@@ -78,7 +82,8 @@ def _same_file(path: str, other: str | None) -> bool:
 def _find(session: Session, given: object, gpu: Gpu) -> Found:
     name = _spelling(given)
     if release := _LLVM.fullmatch(name):
-        return _llvm_release("LLVM" if release[1] == "llvm" else "clang", int(release[2]))
+        product = "LLVM" if release[1] == "llvm" else "clang"
+        return _llvm_release(product, int(release[2]), from_git=bool(release[3]))
     if not session.local:
         raise InvalidInput(
             f"{quote(given)} is no release of LLVM, and the service cannot see your machine.",
@@ -95,21 +100,26 @@ def _find(session: Session, given: object, gpu: Gpu) -> Found:
     typed = typed_path(path_text(given))
     path = typed if os.path.isfile(typed) else shutil.which(typed)
     if not path:
-        raise InvalidInput(f"There is no compiler {quote(given)}.", REMEDY)
+        raise InvalidInput(f"There is no compiler {quote(given)}.", f"{REMEDY} {_BY_NUMBER}")
     path = os.path.abspath(path)
-    if os.path.basename(os.path.realpath(path)).startswith("libnvrtc"):
+    if re.match(r"libnvrtc(?!-builtins)", os.path.basename(os.path.realpath(path))):
         return nvidia.nvrtc_at(session.db, path)
     return _program(session, path, "as asked")
 
 
-def _llvm_release(name: str, number: int) -> Found:
+def _llvm_release(name: str, number: int, from_git: bool) -> Found:
     known = llvm.releases(name)
     remedy = "Give the path of its llc or clang to have it asked."
+    if from_git:  # it bears the next release's number from the day after the last one branched
+        number -= 1
     if number < min(known):
         raise InvalidInput(f"The database describes {name} only from {min(known)} on.", remedy)
     nearest = known[min(number, max(known))]
     compiler = nearest._replace(version=str(number))
-    notices = [] if number in known else [unknown(compiler, f"it is taken for {nearest}", remedy)]
+    notices = []
+    if from_git or number not in known:
+        given = compiler._replace(version=f"{number + 1} from git") if from_git else compiler
+        notices.append(unknown(given, f"it is taken for {nearest}", remedy))
     return Found(compiler, f"{compiler} writes the PTX.", None, tuple(notices))
 
 

@@ -80,16 +80,20 @@ def nvrtc_of_process(db: Database) -> Found:
         how = "which this process has loaded"
         doubt = "This process has loaded {}. The answer is for the oldest."
     else:
-        python = Python()
-        sought = filter(None, libraries.as_pathfinder_seeks("nvrtc", python))
-        if not (path := next(filter(os.path.isfile, sought), None)):
+        sought = filter(None, libraries.as_pathfinder_seeks("nvrtc", Python()))
+        if not (paths := list(dict.fromkeys(filter(os.path.isfile, sought)))):
             raise InvalidInput("No libnvrtc.so is loaded, and none was found to load.", REMEDY)
-        wheels = libraries.in_wheels(python, libraries.facts("nvrtc")["sonames"])
-        copies = list(map(_read, dict.fromkeys([path, *wheels])))
+        copies = [_read(paths[0])]
+        for path in paths[1:]:  # not every package seeks as cuda-pathfinder does
+            with contextlib.suppress(InvalidInput):
+                if (rival := _read(path)).release not in (each.release for each in copies):
+                    copies.append(rival)
         how = "which is not loaded yet, and is the one that cuda-pathfinder would load"
         doubt = "A package may load any of {}. The answer is for the first."
     found = nvrtc_at(db, copies[0].path, how)
     if len({each.release for each in copies}) == 1:
         return found
     message = doubt.format(listing(f"{each} ({each.path})" for each in copies))
-    return _doubting(found, message, "Give the path of the one that compiles as `compiler`.")
+    return _doubting(
+        found, message, "Load the one that compiles first, or give its path as `compiler`."
+    )

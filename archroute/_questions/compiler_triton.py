@@ -59,6 +59,8 @@ def installed(session: Session, gpu: Gpu) -> Found:
         doubts.append(f"Only the ptxas of {compiler} was checked, and not its own compiler.")
     elif releases.lacks_half_dot(triton.version, gpu.capability):
         doubts.append(f"For this GPU, {compiler} aborts on a tl.dot of 16-bit floats.")
+    elif releases.leaves_tensor_cores_idle(db, triton.version, target):
+        doubts.append(f"For this GPU, the tl.dot of {compiler} uses no tensor cores.")
     if os.environ.get(_OVERRIDE):
         doubts.append(f"{_OVERRIDE} is set, and this answer does not allow for it.")
     notices = tuple(notice("compiler_not_sure", each, compiler=compiler) for each in doubts)

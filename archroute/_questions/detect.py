@@ -12,6 +12,7 @@ from .._host.facts import Card
 from .._model.errors import ArchrouteError, InvalidInput, NoDevice
 from .._model.notice import Notice, WithNotices, notice
 from .._model.record import Record
+from .._model.target import SMALLEST_UNDOTTED
 from .._model.text import listing
 from .._routing.choice import builds_for
 from .._routing.route import Route
@@ -75,7 +76,7 @@ class Host(WithNotices):
     _not_compared = ("notices", "cpu")  # so that a host stored without them equals a fresh one
 
     def device(self, gpu: GpuName | None = None) -> Device:
-        """The one of `devices` that a tensor, a framework's device, `cuda:N` or a UUID stands for.
+        """The one of `devices` that a tensor, a framework's device, an index or a UUID stands for.
 
         Raises:
             InvalidInput: It names a kind of GPU, such as "H100", and not a device.
@@ -92,14 +93,27 @@ def _card(session: Session, gpu: object) -> Card | Device:
     """Routing may take any GPU of the right capability. Their sizes differ, so this may not."""
     if isinstance(gpu, Device):
         return gpu
-    if isinstance(gpu, Reported) and gpu.place and session.is_local(gpu):
-        gpu = gpu.place
+    reported = gpu if isinstance(gpu, Reported) else None
+    if reported and reported.place and session.is_local(reported):
+        gpu = reported.place
+    elif type(gpu) is int and gpu < SMALLEST_UNDOTTED:
+        gpu = f"cuda:{gpu}"
     if (name := session.local_name(gpu)) is None:
         raise InvalidInput("That names no local device.", "Give a tensor, cuda:N or a UUID.")
     card = session.devices.card(name)
     if name.startswith("cuda") and card.cuda_index is None:
         raise NoDevice(f"Which GPU is {name} cannot be learned.", "Name it by its UUID.")
+    if reported and _is_another(card, reported, session.card_like(reported)):
+        cause = f"CUDA_VISIBLE_DEVICES has changed since the object's GPU was {name}."
+        raise NoDevice(cause, "Name it by its UUID.")
     return card
+
+
+def _is_another(card: Card, reported: Reported, like: Card | None) -> bool:
+    """`like` is the local GPU that fits the object best. Under MIG, no name fits exactly."""
+    if like is None:
+        return False
+    return like.capability != card.capability or reported.name == like.name != card.name
 
 
 def ask_detect(session: Session, *, hardware: bool = False) -> Host:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Literal
@@ -47,6 +48,8 @@ def ask_export(session: Session, *, kind: str, path: PathName, check: bool) -> E
     db, named = session.db, _kind(kind)
     if not path_text(path).strip():
         raise InvalidInput(f"{quote(path)} is not a path.", "Name the place to write.")
+    if named != _PACKAGE and path_text(path).endswith(("/", os.sep)):
+        raise InvalidInput(f"{quote(path)} is a folder.", "Name the file to write in it.")
     place = Path(typed_path(path_text(path)))
     try:
         if named == _PACKAGE:

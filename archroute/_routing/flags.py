@@ -31,6 +31,10 @@ class Flags(NamedMap[list[str] | None]):
     llvm: list[str] | None
     clang: list[str] | None
 
+    def __setstate__(self, state: tuple[None, dict[str, dict[str, list[str] | None]]]) -> None:
+        """A stored route has null for a compiler that its release did not know."""
+        self._items = dict.fromkeys(Flags.__annotations__) | state[1]["_items"]
+
 
 def code_name(kind: Output, target: Target) -> str:
     """nvcc and NVRTC say `sm_` for machine code, and `compute_` for PTX."""

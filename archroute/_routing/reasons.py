@@ -43,7 +43,7 @@ def _llvm_reasons(question: Question, choice: Choice) -> Iterator[str]:
         oldest = listing(filter(None, first.values()))
         yield f"LLVM's flags ask for PTX {ptx}. Releases before {oldest} ignore or refuse them."
     if not first["clang"]:
-        yield f"There are no flags for clang: that release is not known to take {target}."
+        yield f"There are no flags for clang: that release is not known to take those for {target}."
     if lost := [name for name, needed in choice.features.items() if needed > ptx]:
         yield (
             f"In that PTX version, LLVM's code cannot have {few(lost)}. Give an LLVM "

@@ -8,6 +8,7 @@ from .._database.database import Database
 from .._database.lookup import Gpu
 from .._database.tables import TritonRelease, ecosystem
 from .._model.target import PLAIN, SPECIFIC, Capability, Target
+from . import features
 from .compatibility import name_under
 
 
@@ -35,6 +36,13 @@ def lacks_half_dot(version: str, gpu: Capability) -> bool:
     release = measured(version)
     first = release["half_dot_from"] if release else None
     return first is not None and gpu < Capability.of(first)
+
+
+def leaves_tensor_cores_idle(db: Database, version: str, target: Target) -> bool:
+    release, first = measured(version), Capability.of(ecosystem()["triton"]["tensor_cores_from"])
+    if release is None or release["half_dot_from"] or target.capability >= first:
+        return False
+    return features.pipeline(db, features.at_best(db, target)) != "fma"
 
 
 def numbers(version: str) -> tuple[int, ...]:
