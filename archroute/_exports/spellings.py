@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from .._database import lookup, products
+from .._database import lookup, printed
 from .._database.database import Database
+from .._database.names import names
 from .._model.errors import InvalidInput
 from .._model.target import Capability
 
@@ -24,7 +25,7 @@ def spellings(db: Database) -> dict[str, Capability | None]:
     """By its letters and digits alone. One that fits several GPUs has None."""
     found: dict[str, set[Capability | None]] = {}
     for text in dict.fromkeys(_candidates(db)):
-        if products.matching(db, key := text.replace(" ", "")) and products.matching(db, text):
+        if printed.matching(db, key := text.replace(" ", "")) and printed.matching(db, text):
             found.setdefault(key, set()).add(_read(db, text))
     return {key: gpus.pop() if len(gpus) == 1 else None for key, gpus in sorted(found.items())}
 
@@ -33,9 +34,10 @@ def _candidates(db: Database) -> Iterator[str]:
     """Every run of a name's words. The library then says which of them are names."""
     vendors = dropped_vendors(db)
     optional = [word.lower() for word in db.facts["naming"]["optional_words"]]
-    for entry in db.architectures.values():
-        names = [entry["name"] or "", *entry["products"], *entry["products_without_tensor_cores"]]
-        for name in names:
+    further = {gpu: entry["products"] for gpu, entry in names()["capabilities"].items()}
+    for gpu, entry in db.architectures.items():
+        own = [entry["name"] or "", *entry["products"], *entry["products_without_tensor_cores"]]
+        for name in [*own, *further.get(str(gpu), [])]:
             whole = [word for word in _WORD.findall(name.lower()) if word not in vendors]
             forms = [whole, [word for word in whole if word not in optional]]
             if entry["jetson"]:

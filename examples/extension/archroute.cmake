@@ -1000,17 +1000,41 @@ macro(_archroute_tables)
   set(db_vendors nvidia geforce tesla grid)
   set(db_laptop_words laptop mobile)
   set(db_packaging "[0-9]+gb?|gb|sxm[0-9]?|pcie|hbm[0-9]e?|nvl[0-9]*|laptop|mobile|gpu|oem|oc|max|q|with|design|mig|[0-9]+[abcq]")
-  set(db_names_3.5 k20 k40)
+  set(db_names_3.5 735m 780ti 825m 910m 920m gt635 gt735m gtx780 gtx780ti gtxtitan gtxtitanblack
+      gtxtitanz k20 k20c k20m k20s k20x k20xm k40 k40c k40d k40m k40s k40st k40t k510m k5200 k6000
+      k610m quadrok510m quadrok5200 quadrok6000 quadrok610m)
   set(db_names_3.7 k80)
-  set(db_names_5.0 750ti 950m 960m gtx750 gtx750ti gtx950m gtx960m m10)
-  set(db_names_5.2 980ti gtx950 gtx960 gtx970 gtx980 gtx980ti gtxtitanx m40 m60)
-  set(db_names_5.3 jetsonmaxwell jetsonnano jetsontegrax1 jetsontx1 nano tegrax1 tx1 x1)
-  set(db_names_6.0 gp100 p100 quadrogp100)
-  set(db_names_6.1 1030 1050 1050ti 1060 1070 1070ti 1080 1080ti gt1030 gtx1050 gtx1050ti gtx1060
-      gtx1070 gtx1070ti gtx1080 gtx1080ti p4 p40 titanxp titanxpascal)
-  set(db_names_6.2 jetsonpascal jetsontegrax2 jetsontx2 tegrax2 tx2 x2)
-  set(db_names_7.0 gv100 quadrogv100 titanv v100 v100s)
-  set(db_names_7.2 agxxavier jetsonagxxavier jetsonvolta jetsonxavier jetsonxaviernx xavier xaviernx)
+  set(db_names_5.0 750ti 830m 840m 845m 850m 920mx 930m 930mx 940m 940mx 945m 950m 960m
+      eizoquadromedxn50lp gtx745 gtx750 gtx750ti gtx850a gtx850m gtx950a gtx950m gtx960a gtx960m
+      k1200 k2200 k2200m k620 k620m m10 m1000m m1200 m2000m m30 m500m m520 m600m m620 medxn50lp
+      mx110 mx130 nvs810 quadrok1200 quadrok2200 quadrok2200m quadrok620 quadrok620m quadrom1000m
+      quadrom1200 quadrom2000m quadrom500m quadrom520 quadrom600m quadrom620 quadromedxn50lp xn50lp)
+  set(db_names_5.2 750v2 965m 970m 980m 980ti eizoquadromedxn70 eizoquadromedxn90 gtx750v2 gtx950
+      gtx960 gtx965m gtx970 gtx970m gtx980 gtx980m gtx980ti gtxtitanx m2000 m2200 m3000 m3000m
+      m3000se m4 m40 m4000 m4000m m5000 m5000m m5000se m5500 m6 m60 m6000 medxn70 medxn90
+      quadrom2000 quadrom2200 quadrom3000 quadrom3000m quadrom3000se quadrom4000 quadrom4000m
+      quadrom5000 quadrom5000m quadrom5000se quadrom5500 quadrom6000 quadromedxn70 quadromedxn90
+      xn70 xn90)
+  set(db_names_5.3 jetsonmaxwell jetsonnano jetsontegra210 jetsontegrax1 jetsontx1 nano tegra210
+      tegrax1 tx1 x1)
+  set(db_names_6.0 100100 cmp100100 gp100 p100 p100c p100l p100x quadrogp100)
+  set(db_names_6.1 1010 1030 1050 1050ti 1060 1070 1070ti 1080 1080ti d1450 d1480 dseriesd1450
+      dseriesd1480 eizoquadromedxn31lp eizoquadromedxn51lp eizoquadromedxn71 eizoquadromedxn72
+      eizoquadromedxn91 gt1010 gt1030 gtx1050 gtx1050ti gtx1060 gtx1070 gtx1070ti gtx1080 gtx1080ti
+      gtxp4 gtxp40 matroxdseriesd1450 matroxdseriesd1480 medxn31lp medxn51lp medxn71 medxn72 medxn91
+      mx150 mx230 mx250 mx330 mx350 p10 p1000 p102 p102100 p104 p104100 p104101 p106 p106090 p106100
+      p106m p2000 p2200 p3000 p3200 p4 p40 p400 p4000 p4200 p500 p5000 p520 p5200 p600 p6000 p620
+      quadromedxn31lp quadromedxn51lp quadromedxn71 quadromedxn72 quadromedxn91 quadrop1000
+      quadrop2000 quadrop2200 quadrop3000 quadrop3200 quadrop400 quadrop4000 quadrop4200 quadrop500
+      quadrop5000 quadrop520 quadrop5200 quadrop600 quadrop6000 quadrop620 seriesd1450 seriesd1480
+      titanxp titanxpascal titanxpcollectorsedition xn31lp xn51lp xn71 xn72 xn91)
+  set(db_names_6.2 jetsonpascal jetsontegra186 jetsontegrax2 jetsontx2 jetsontx2i jetsontx2nx
+      tegra186 tegrax2 tx2 tx2i tx2nx x2)
+  set(db_names_7.0 100200 100210 cmp100200 cmp100210 gtxv100d gv100 pg500 pg500216 pg503 pg503216
+      quadrogv100 titanv titanvjhhspecialedition v100 v100d v100dx v100l v100s v100sxm3 v100sxm332gb
+      v100sxm332gbh v100x)
+  set(db_names_7.2 agxxavier jetsonagxxavier jetsontegra194 jetsonvolta jetsonxavier jetsonxaviernx
+      tegra194 xavier xaviernx)
   set(db_names_7.5 1630 1650 1650super 1650ti 1650tiwith 1650tiwithmax 1650tiwithmaxq
       1650tiwithmaxqdesign 1650with 1650withmax 1650withmaxq 1650withmaxqdesign 1660 1660super
       1660ti 1660tiwith 1660tiwithmax 1660tiwithmaxq 1660tiwithmaxqdesign 2060 2060super 2060with
@@ -1020,32 +1044,33 @@ macro(_archroute_tables)
       2080with 2080withmax 2080withmaxq 2080withmaxqdesign 3000with 3000withmax 3000withmaxq
       3000withmaxqdesign 30hx 4000with 4000withmax 4000withmaxq 4000withmaxqdesign 40hx 5000with
       5000withmax 5000withmaxq 5000withmaxqdesign 50hx 8000 cmp30hx cmp40hx cmp50hx d2450 d2480
-      dgxdisplay dseriesd2450 dseriesd2480 gtx1630 gtx1650 gtx1650super gtx1650ti gtx1650tiwith
-      gtx1650tiwithmax gtx1650tiwithmaxq gtx1650tiwithmaxqdesign gtx1650with gtx1650withmax
-      gtx1650withmaxq gtx1650withmaxqdesign gtx1660 gtx1660super gtx1660ti gtx1660tiwith
-      gtx1660tiwithmax gtx1660tiwithmaxq gtx1660tiwithmaxqdesign matroxdseriesd2450
-      matroxdseriesd2480 mx450 mx550 quadrortx3000 quadrortx3000with quadrortx3000withmax
-      quadrortx3000withmaxq quadrortx3000withmaxqdesign quadrortx4000 quadrortx4000with
-      quadrortx4000withmax quadrortx4000withmaxq quadrortx4000withmaxqdesign quadrortx5000
-      quadrortx5000with quadrortx5000withmax quadrortx5000withmaxq quadrortx5000withmaxqdesign
-      quadrortx6000 quadrortx8000 quadrot1000 quadrot1000with quadrot1000withmax quadrot1000withmaxq
-      quadrot1000withmaxqdesign quadrot2000 quadrot2000with quadrot2000withmax quadrot2000withmaxq
-      quadrot2000withmaxqdesign rtx2060 rtx2060super rtx2060with rtx2060withmax rtx2060withmaxq
-      rtx2060withmaxqdesign rtx2070 rtx2070super rtx2070superwith rtx2070superwithmax
-      rtx2070superwithmaxq rtx2070superwithmaxqdesign rtx2070with rtx2070withmax rtx2070withmaxq
-      rtx2070withmaxqdesign rtx2080 rtx2080super rtx2080superwith rtx2080superwithmax
-      rtx2080superwithmaxq rtx2080superwithmaxqdesign rtx2080ti rtx2080with rtx2080withmax
-      rtx2080withmaxq rtx2080withmaxqdesign rtx3000with rtx3000withmax rtx3000withmaxq
-      rtx3000withmaxqdesign rtx4000with rtx4000withmax rtx4000withmaxq rtx4000withmaxqdesign
-      rtx5000with rtx5000withmax rtx5000withmaxq rtx5000withmaxqdesign rtx8000 seriesd2450
-      seriesd2480 t1000 t10008gb t1000with t1000withmax t1000withmaxq t1000withmaxqdesign t1200
-      t1200laptop t1200laptopgpu t2000 t2000with t2000withmax t2000withmaxq t2000withmaxqdesign t4
-      t400 t4004gb t400e t4g t500 t550 t550laptop t550laptopgpu t600 t600laptop t600laptopgpu
-      titanrtx turing)
-  set(db_names_8.0 a100 a10080gb a10080gbpcie a100d a100pcie a100pcie40gb a100pg509 a100pg509200
-      a100sxm a100sxm4 a100sxm440gb a100sxm480gb a100sxm64gb a30 a800 a80040gb a80040gbactive
-      a80080gb a80080gbpcie a80080gbpcielc a800sxm4 a800sxm440gb a800sxm480gb ax800 dgxa100 pg506
-      pg506232 pg509 pg509210)
+      dgxdisplay dseriesd2450 dseriesd2480 eizoquadromedxn92 gtx1630 gtx1650 gtx1650super gtx1650ti
+      gtx1650tiwith gtx1650tiwithmax gtx1650tiwithmaxq gtx1650tiwithmaxqdesign gtx1650with
+      gtx1650withmax gtx1650withmaxq gtx1650withmaxqdesign gtx1660 gtx1660super gtx1660ti
+      gtx1660tiwith gtx1660tiwithmax gtx1660tiwithmaxq gtx1660tiwithmaxqdesign matroxdseriesd2450
+      matroxdseriesd2480 medxn92 mx450 mx550 quadromedxn92 quadrortx3000 quadrortx3000with
+      quadrortx3000withmax quadrortx3000withmaxq quadrortx3000withmaxqdesign quadrortx4000
+      quadrortx4000with quadrortx4000withmax quadrortx4000withmaxq quadrortx4000withmaxqdesign
+      quadrortx5000 quadrortx5000with quadrortx5000withmax quadrortx5000withmaxq
+      quadrortx5000withmaxqdesign quadrortx6000 quadrortx8000 quadrot1000 quadrot1000with
+      quadrot1000withmax quadrot1000withmaxq quadrot1000withmaxqdesign quadrot2000 quadrot2000with
+      quadrot2000withmax quadrot2000withmaxq quadrot2000withmaxqdesign rtx2060 rtx2060super
+      rtx2060with rtx2060withmax rtx2060withmaxq rtx2060withmaxqdesign rtx2070 rtx2070super
+      rtx2070superwith rtx2070superwithmax rtx2070superwithmaxq rtx2070superwithmaxqdesign
+      rtx2070with rtx2070withmax rtx2070withmaxq rtx2070withmaxqdesign rtx2080 rtx2080super
+      rtx2080superwith rtx2080superwithmax rtx2080superwithmaxq rtx2080superwithmaxqdesign rtx2080ti
+      rtx2080with rtx2080withmax rtx2080withmaxq rtx2080withmaxqdesign rtx3000with rtx3000withmax
+      rtx3000withmaxq rtx3000withmaxqdesign rtx4000with rtx4000withmax rtx4000withmaxq
+      rtx4000withmaxqdesign rtx5000with rtx5000withmax rtx5000withmaxq rtx5000withmaxqdesign
+      rtx6000p rtx8000 rtx8000p rtxt10 rtxt10x rtxt4 seriesd2450 seriesd2480 t10 t1000 t10008gb
+      t1000with t1000withmax t1000withmaxq t1000withmaxqdesign t10x t1200 t1200laptop t1200laptopgpu
+      t2000 t2000with t2000withmax t2000withmaxq t2000withmaxqdesign t4 t40 t400 t4004gb t400e t4g
+      t500 t550 t550laptop t550laptopgpu t600 t600laptop t600laptopgpu titanrtx turing xn92)
+  set(db_names_8.0 170hx a100 a10080gb a10080gbpcie a100a a100b a100d a100dx a100l a100pcie
+      a100pcie40gb a100pg506 a100pg506207 a100pg506217 a100pg509 a100pg509200 a100sxm a100sxm4
+      a100sxm440gb a100sxm480gb a100sxm64gb a100x a30 a30x a800 a80040gb a80040gbactive a80080gb
+      a80080gbpcie a80080gbpcielc a800d a800dx a800sxm4 a800sxm440gb a800sxm480gb ax800 cmp170hx
+      dgxa100 drivea100 pg506 pg506232 pg506242 pg506243 pg509 pg509210)
   set(db_names_8.6 2050 30504gb 30504gblaptop 30504gblaptopgpu 30506gb 30506gblaptop
       30506gblaptopgpu 3050laptop 3050laptopgpu 3050oem 3050ti 3050tilaptop 3050tilaptopgpu 3060
       3060laptop 3060laptopgpu 3060ti 3070 3070laptop 3070laptopgpu 3070ti 3070tilaptop
@@ -1070,18 +1095,22 @@ macro(_archroute_tables)
       rtxa4500laptopgpu rtxa500 rtxa5000 rtxa5000laptop rtxa5000laptopgpu rtxa500embedded
       rtxa500embeddedgpu rtxa500laptop rtxa500laptopgpu rtxa5500 rtxa5500laptop rtxa5500laptopgpu
       rtxa6000)
-  set(db_names_8.7 agxorin jetsonagxorin jetsonampere jetsonorin jetsonorinnano jetsonorinnvgpu
-      jetsonorinnx orin orinnano orinnvgpu orinnx)
+  set(db_names_8.7 agxorin driveagxorin igxorin jetsonagxorin jetsonampere jetsondriveagxorin
+      jetsonigxorin jetsonorin jetsonorinnano jetsonorinnanosuper jetsonorinnvgpu jetsonorinnx
+      jetsonorinnxsuper jetsontegra234 orin orinnano orinnanosuper orinnvgpu orinnx orinnxsuper
+      tegra234)
   set(db_names_8.8 "")
   set(db_names_8.9 1000ada 1000adageneration 1000adagenerationlaptop 1000adagenerationlaptopgpu
       1000adalaptop 1000adalaptopgpu 2000ada 2000adaembedded 2000adaembeddedgpu 2000adageneration
       2000adagenerationembedded 2000adagenerationembeddedgpu 2000adagenerationlaptop
       2000adagenerationlaptopgpu 2000adalaptop 2000adalaptopgpu 2000e 2000eada 2000eadageneration
-      3000ada 3000adageneration 3000adagenerationlaptop 3000adagenerationlaptopgpu 3000adalaptop
+      3000ada 3000adaembedded 3000adaembeddedgpu 3000adageneration 3000adagenerationembedded
+      3000adagenerationembeddedgpu 3000adagenerationlaptop 3000adagenerationlaptopgpu 3000adalaptop
       3000adalaptopgpu 3050a 3050alaptop 3050alaptopgpu 3500 3500ada 3500adaembedded
       3500adaembeddedgpu 3500adageneration 3500adagenerationembedded 3500adagenerationembeddedgpu
       3500adagenerationlaptop 3500adagenerationlaptopgpu 3500adalaptop 3500adalaptopgpu 4000ada
-      4000adageneration 4000adagenerationlaptop 4000adagenerationlaptopgpu 4000adalaptop
+      4000adaembedded 4000adaembeddedgpu 4000adageneration 4000adagenerationembedded
+      4000adagenerationembeddedgpu 4000adagenerationlaptop 4000adagenerationlaptopgpu 4000adalaptop
       4000adalaptopgpu 4000sff 4000sffada 4000sffadageneration 4050 4050laptop 4050laptopgpu 4060
       4060laptop 4060laptopgpu 4060ti 4070 4070laptop 4070laptopgpu 4070super 4070ti 4070tisuper
       4080 4080laptop 4080laptopgpu 4080super 4090 4090d 4090laptop 4090laptopgpu 4500ada
@@ -1089,33 +1118,37 @@ macro(_archroute_tables)
       5000adagenerationembedded 5000adagenerationembeddedgpu 5000adagenerationlaptop
       5000adagenerationlaptopgpu 5000adalaptop 5000adalaptopgpu 500ada 500adageneration
       500adagenerationlaptop 500adagenerationlaptopgpu 500adalaptop 500adalaptopgpu 5880 5880ada
-      5880adageneration 6000ada 6000adageneration ada adalovelace l2 l20 l4 l40 l40s rtx1000ada
-      rtx1000adageneration rtx1000adagenerationlaptop rtx1000adagenerationlaptopgpu rtx1000adalaptop
-      rtx1000adalaptopgpu rtx2000ada rtx2000adaembedded rtx2000adaembeddedgpu rtx2000adageneration
-      rtx2000adagenerationembedded rtx2000adagenerationembeddedgpu rtx2000adagenerationlaptop
-      rtx2000adagenerationlaptopgpu rtx2000adalaptop rtx2000adalaptopgpu rtx2000e rtx2000eada
-      rtx2000eadageneration rtx3000ada rtx3000adageneration rtx3000adagenerationlaptop
-      rtx3000adagenerationlaptopgpu rtx3000adalaptop rtx3000adalaptopgpu rtx3050a rtx3050alaptop
-      rtx3050alaptopgpu rtx3500 rtx3500ada rtx3500adaembedded rtx3500adaembeddedgpu
-      rtx3500adageneration rtx3500adagenerationembedded rtx3500adagenerationembeddedgpu
-      rtx3500adagenerationlaptop rtx3500adagenerationlaptopgpu rtx3500adalaptop rtx3500adalaptopgpu
-      rtx4000ada rtx4000adageneration rtx4000adagenerationlaptop rtx4000adagenerationlaptopgpu
-      rtx4000adalaptop rtx4000adalaptopgpu rtx4000sff rtx4000sffada rtx4000sffadageneration rtx4050
-      rtx4050laptop rtx4050laptopgpu rtx4060 rtx4060laptop rtx4060laptopgpu rtx4060ti rtx4070
-      rtx4070laptop rtx4070laptopgpu rtx4070super rtx4070ti rtx4070tisuper rtx4080 rtx4080laptop
-      rtx4080laptopgpu rtx4080super rtx4090 rtx4090d rtx4090laptop rtx4090laptopgpu rtx4500ada
-      rtx4500adageneration rtx5000ada rtx5000adaembedded rtx5000adaembeddedgpu rtx5000adageneration
-      rtx5000adagenerationembedded rtx5000adagenerationembeddedgpu rtx5000adagenerationlaptop
-      rtx5000adagenerationlaptopgpu rtx5000adalaptop rtx5000adalaptopgpu rtx500ada
-      rtx500adageneration rtx500adagenerationlaptop rtx500adagenerationlaptopgpu rtx500adalaptop
-      rtx500adalaptopgpu rtx5880 rtx5880ada rtx5880adageneration rtx6000ada rtx6000adageneration)
-  set(db_names_9.0 dgxh100 dgxh200 gh200 gh200120gb gh200144g gh200144ghbm3e gh200480gb h100
-      h10080gb h10080gbhbm3 h100nvl h100pcie h20 h200 h200nvl h203e h20nvl16 h800 h800nvl h800pcie
-      hopper)
-  set(db_names_10.0 b100 b200 dgxb200 gb200)
-  set(db_names_10.3 b300 b300sxm6 b300sxm6ac blackwellultra dgxb300 gb300)
-  set(db_names_10.7 rubin verarubin)
-  set(db_names_11.0 agxthor jetsonagxthor jetsonblackwell jetsonthor thor)
+      5880adageneration 6000ada 6000adageneration ada adalovelace l16 l2 l20 l30 l4 l40 l40g l40s
+      rtx1000ada rtx1000adageneration rtx1000adagenerationlaptop rtx1000adagenerationlaptopgpu
+      rtx1000adalaptop rtx1000adalaptopgpu rtx2000ada rtx2000adaembedded rtx2000adaembeddedgpu
+      rtx2000adageneration rtx2000adagenerationembedded rtx2000adagenerationembeddedgpu
+      rtx2000adagenerationlaptop rtx2000adagenerationlaptopgpu rtx2000adalaptop rtx2000adalaptopgpu
+      rtx2000e rtx2000eada rtx2000eadageneration rtx3000ada rtx3000adaembedded rtx3000adaembeddedgpu
+      rtx3000adageneration rtx3000adagenerationembedded rtx3000adagenerationembeddedgpu
+      rtx3000adagenerationlaptop rtx3000adagenerationlaptopgpu rtx3000adalaptop rtx3000adalaptopgpu
+      rtx3050a rtx3050alaptop rtx3050alaptopgpu rtx3500 rtx3500ada rtx3500adaembedded
+      rtx3500adaembeddedgpu rtx3500adageneration rtx3500adagenerationembedded
+      rtx3500adagenerationembeddedgpu rtx3500adagenerationlaptop rtx3500adagenerationlaptopgpu
+      rtx3500adalaptop rtx3500adalaptopgpu rtx4000ada rtx4000adaembedded rtx4000adaembeddedgpu
+      rtx4000adageneration rtx4000adagenerationembedded rtx4000adagenerationembeddedgpu
+      rtx4000adagenerationlaptop rtx4000adagenerationlaptopgpu rtx4000adalaptop rtx4000adalaptopgpu
+      rtx4000sff rtx4000sffada rtx4000sffadageneration rtx4050 rtx4050laptop rtx4050laptopgpu
+      rtx4060 rtx4060laptop rtx4060laptopgpu rtx4060ti rtx4070 rtx4070laptop rtx4070laptopgpu
+      rtx4070super rtx4070ti rtx4070tisuper rtx4080 rtx4080laptop rtx4080laptopgpu rtx4080super
+      rtx4090 rtx4090d rtx4090laptop rtx4090laptopgpu rtx4500ada rtx4500adageneration rtx5000ada
+      rtx5000adaembedded rtx5000adaembeddedgpu rtx5000adageneration rtx5000adagenerationembedded
+      rtx5000adagenerationembeddedgpu rtx5000adagenerationlaptop rtx5000adagenerationlaptopgpu
+      rtx5000adalaptop rtx5000adalaptopgpu rtx500ada rtx500adageneration rtx500adagenerationlaptop
+      rtx500adagenerationlaptopgpu rtx500adalaptop rtx500adalaptopgpu rtx5880 rtx5880ada
+      rtx5880adageneration rtx6000ada rtx6000adageneration)
+  set(db_names_9.0 dgxh100 dgxh200 gh200 gh200120gb gh200144g gh200144ghbm3e gh200480gb gh200l h100
+      h10080gb h10080gbhbm3 h100gl h100l h100nvl h100pcie h100xl h100xm h100xs h20 h200 h200nvl
+      h200x h203e h20b h20l h20nvl16 h20x h800 h800l h800nvl h800pcie h800xm hopper)
+  set(db_names_10.0 100 b100 b200 b200x dgxb200 gb200)
+  set(db_names_10.3 b300 b300sxm6 b300sxm6ac b300x blackwellultra dgxb300 gb300)
+  set(db_names_10.7 rubin verarubin vr200)
+  set(db_names_11.0 agxthor igxthor jetsonagxthor jetsonblackwell jetsonigxthor jetsont4000
+      jetsont5000 jetsontegra264 jetsonthor t4000 t5000 tegra264 thor)
   set(db_names_12.0 1000blackwell 1000blackwellgeneration 1000blackwellgenerationlaptop
       1000blackwellgenerationlaptopgpu 1000blackwelllaptop 1000blackwelllaptopgpu 2000blackwell
       2000blackwellembedded 2000blackwellembeddedgpu 2000blackwellgeneration
@@ -1124,48 +1157,59 @@ macro(_archroute_tables)
       3000blackwellgenerationlaptopgpu 3000blackwelllaptop 3000blackwelllaptopgpu 4000blackwell
       4000blackwellembedded 4000blackwellembeddedgpu 4000blackwellgeneration
       4000blackwellgenerationlaptop 4000blackwellgenerationlaptopgpu 4000blackwelllaptop
-      4000blackwelllaptopgpu 4000blackwellsff 4000blackwellsffedition 4500blackwell 500072gb
-      500072gbblackwell 5000blackwell 5000blackwellembedded 5000blackwellembeddedgpu
-      5000blackwellgeneration 5000blackwellgenerationlaptop 5000blackwellgenerationlaptopgpu
-      5000blackwelllaptop 5000blackwelllaptopgpu 500blackwell 500blackwellembedded
-      500blackwellembeddedgpu 500blackwellgeneration 500blackwellgenerationlaptop
-      500blackwellgenerationlaptopgpu 500blackwelllaptop 500blackwelllaptopgpu 5050 5050laptop
-      5050laptopgpu 5060 5060laptop 5060laptopgpu 5060ti 5070 5070laptop 5070laptopgpu 5070ti
-      5070tilaptop 5070tilaptopgpu 5080 5080laptop 5080laptopgpu 5090 5090d 5090dv2 5090laptop
-      5090laptopgpu 6000blackwell 6000blackwellmax 6000blackwellmaxq 6000blackwellmaxqworkstation
+      4000blackwelllaptopgpu 4000blackwellsff 4000blackwellsffedition 4500blackwell
+      4500blackwellserver 4500blackwellserveredition 500072gb 500072gbblackwell 5000blackwell
+      5000blackwellembedded 5000blackwellembeddedgpu 5000blackwellgeneration
+      5000blackwellgenerationlaptop 5000blackwellgenerationlaptopgpu 5000blackwelllaptop
+      5000blackwelllaptopgpu 500blackwell 500blackwellembedded 500blackwellembeddedgpu
+      500blackwellgeneration 500blackwellgenerationlaptop 500blackwellgenerationlaptopgpu
+      500blackwelllaptop 500blackwelllaptopgpu 5050 5050laptop 5050laptopgpu 5060 5060laptop
+      5060laptopgpu 5060ti 5070 5070laptop 5070laptopgpu 5070ti 5070tilaptop 5070tilaptopgpu 5080
+      5080laptop 5080laptopgpu 5090 5090d 5090dv2 5090laptop 5090laptopgpu 6000blackwell
+      6000blackwelldc 6000blackwellmax 6000blackwellmaxq 6000blackwellmaxqworkstation
       6000blackwellmaxqworkstationedition 6000blackwellserver 6000blackwellserveredition
-      6000blackwellworkstation 6000blackwellworkstationedition 6000d pro1000 pro1000blackwell
-      pro1000blackwellgeneration pro1000blackwellgenerationlaptop
-      pro1000blackwellgenerationlaptopgpu pro2000 pro2000blackwell pro2000blackwellembedded
-      pro2000blackwellembeddedgpu pro2000blackwellgeneration pro2000blackwellgenerationlaptop
-      pro2000blackwellgenerationlaptopgpu pro3000 pro3000blackwell pro3000blackwellgeneration
-      pro3000blackwellgenerationlaptop pro3000blackwellgenerationlaptopgpu pro4000 pro4000blackwell
-      pro4000blackwellembedded pro4000blackwellembeddedgpu pro4000blackwellgeneration
-      pro4000blackwellgenerationlaptop pro4000blackwellgenerationlaptopgpu pro4000blackwellsff
-      pro4000blackwellsffedition pro4500 pro4500blackwell pro500 pro5000 pro500072gb
-      pro500072gbblackwell pro5000blackwell pro5000blackwellembedded pro5000blackwellembeddedgpu
-      pro5000blackwellgeneration pro5000blackwellgenerationlaptop
+      6000blackwellworkstation 6000blackwellworkstationedition 6000d 6000dblackwell
+      6000dblackwellmax 6000dblackwellmaxq 6000dblackwellmaxqworkstation
+      6000dblackwellmaxqworkstationedition 6000dblackwellworkstation
+      6000dblackwellworkstationedition pro1000 pro1000blackwell pro1000blackwellgeneration
+      pro1000blackwellgenerationlaptop pro1000blackwellgenerationlaptopgpu pro2000 pro2000blackwell
+      pro2000blackwellembedded pro2000blackwellembeddedgpu pro2000blackwellgeneration
+      pro2000blackwellgenerationlaptop pro2000blackwellgenerationlaptopgpu pro3000 pro3000blackwell
+      pro3000blackwellgeneration pro3000blackwellgenerationlaptop
+      pro3000blackwellgenerationlaptopgpu pro4000 pro4000blackwell pro4000blackwellembedded
+      pro4000blackwellembeddedgpu pro4000blackwellgeneration pro4000blackwellgenerationlaptop
+      pro4000blackwellgenerationlaptopgpu pro4000blackwellsff pro4000blackwellsffedition pro4500
+      pro4500blackwell pro4500blackwellserver pro4500blackwellserveredition pro500 pro5000
+      pro500072gb pro500072gbblackwell pro5000blackwell pro5000blackwellembedded
+      pro5000blackwellembeddedgpu pro5000blackwellgeneration pro5000blackwellgenerationlaptop
       pro5000blackwellgenerationlaptopgpu pro500blackwell pro500blackwellembedded
       pro500blackwellembeddedgpu pro500blackwellgeneration pro500blackwellgenerationlaptop
-      pro500blackwellgenerationlaptopgpu pro6000 pro6000blackwell pro6000blackwellmax
-      pro6000blackwellmaxq pro6000blackwellmaxqworkstation pro6000blackwellmaxqworkstationedition
-      pro6000blackwellserver pro6000blackwellserveredition pro6000blackwellworkstation
-      pro6000blackwellworkstationedition rtx1000blackwell rtx1000blackwelllaptop
+      pro500blackwellgenerationlaptopgpu pro6000 pro6000blackwell pro6000blackwelldc
+      pro6000blackwellmax pro6000blackwellmaxq pro6000blackwellmaxqworkstation
+      pro6000blackwellmaxqworkstationedition pro6000blackwellserver pro6000blackwellserveredition
+      pro6000blackwellworkstation pro6000blackwellworkstationedition pro6000d pro6000dblackwell
+      pro6000dblackwellmax pro6000dblackwellmaxq pro6000dblackwellmaxqworkstation
+      pro6000dblackwellmaxqworkstationedition pro6000dblackwellworkstation
+      pro6000dblackwellworkstationedition rtx1000blackwell rtx1000blackwelllaptop
       rtx1000blackwelllaptopgpu rtx2000blackwell rtx2000blackwellembedded
       rtx2000blackwellembeddedgpu rtx2000blackwelllaptop rtx2000blackwelllaptopgpu rtx3000blackwell
       rtx3000blackwelllaptop rtx3000blackwelllaptopgpu rtx4000blackwell rtx4000blackwellembedded
       rtx4000blackwellembeddedgpu rtx4000blackwelllaptop rtx4000blackwelllaptopgpu
-      rtx4000blackwellsff rtx4000blackwellsffedition rtx4500blackwell rtx500072gb
-      rtx500072gbblackwell rtx5000blackwell rtx5000blackwellembedded rtx5000blackwellembeddedgpu
-      rtx5000blackwelllaptop rtx5000blackwelllaptopgpu rtx500blackwell rtx500blackwellembedded
-      rtx500blackwellembeddedgpu rtx500blackwelllaptop rtx500blackwelllaptopgpu rtx5050
-      rtx5050laptop rtx5050laptopgpu rtx5060 rtx5060laptop rtx5060laptopgpu rtx5060ti rtx5070
-      rtx5070laptop rtx5070laptopgpu rtx5070ti rtx5070tilaptop rtx5070tilaptopgpu rtx5080
-      rtx5080laptop rtx5080laptopgpu rtx5090 rtx5090d rtx5090dv2 rtx5090laptop rtx5090laptopgpu
-      rtx6000blackwell rtx6000blackwellmax rtx6000blackwellmaxq rtx6000blackwellmaxqworkstation
+      rtx4000blackwellsff rtx4000blackwellsffedition rtx4500blackwell rtx4500blackwellserver
+      rtx4500blackwellserveredition rtx500072gb rtx500072gbblackwell rtx5000blackwell
+      rtx5000blackwellembedded rtx5000blackwellembeddedgpu rtx5000blackwelllaptop
+      rtx5000blackwelllaptopgpu rtx500blackwell rtx500blackwellembedded rtx500blackwellembeddedgpu
+      rtx500blackwelllaptop rtx500blackwelllaptopgpu rtx5050 rtx5050laptop rtx5050laptopgpu rtx5060
+      rtx5060laptop rtx5060laptopgpu rtx5060ti rtx5070 rtx5070laptop rtx5070laptopgpu rtx5070ti
+      rtx5070tilaptop rtx5070tilaptopgpu rtx5080 rtx5080laptop rtx5080laptopgpu rtx5090 rtx5090d
+      rtx5090dv2 rtx5090laptop rtx5090laptopgpu rtx6000blackwell rtx6000blackwelldc
+      rtx6000blackwellmax rtx6000blackwellmaxq rtx6000blackwellmaxqworkstation
       rtx6000blackwellmaxqworkstationedition rtx6000blackwellserver rtx6000blackwellserveredition
-      rtx6000blackwellworkstation rtx6000blackwellworkstationedition rtx6000d rtxpro1000
-      rtxpro1000blackwell rtxpro1000blackwellgeneration rtxpro1000blackwellgenerationlaptop
+      rtx6000blackwellworkstation rtx6000blackwellworkstationedition rtx6000d rtx6000dblackwell
+      rtx6000dblackwellmax rtx6000dblackwellmaxq rtx6000dblackwellmaxqworkstation
+      rtx6000dblackwellmaxqworkstationedition rtx6000dblackwellworkstation
+      rtx6000dblackwellworkstationedition rtxpro1000 rtxpro1000blackwell
+      rtxpro1000blackwellgeneration rtxpro1000blackwellgenerationlaptop
       rtxpro1000blackwellgenerationlaptopgpu rtxpro2000 rtxpro2000blackwell
       rtxpro2000blackwellembedded rtxpro2000blackwellembeddedgpu rtxpro2000blackwellgeneration
       rtxpro2000blackwellgenerationlaptop rtxpro2000blackwellgenerationlaptopgpu rtxpro3000
@@ -1173,19 +1217,25 @@ macro(_archroute_tables)
       rtxpro3000blackwellgenerationlaptopgpu rtxpro4000 rtxpro4000blackwell
       rtxpro4000blackwellembedded rtxpro4000blackwellembeddedgpu rtxpro4000blackwellgeneration
       rtxpro4000blackwellgenerationlaptop rtxpro4000blackwellgenerationlaptopgpu
-      rtxpro4000blackwellsff rtxpro4000blackwellsffedition rtxpro4500 rtxpro4500blackwell rtxpro500
-      rtxpro5000 rtxpro500072gb rtxpro500072gbblackwell rtxpro5000blackwell
-      rtxpro5000blackwellembedded rtxpro5000blackwellembeddedgpu rtxpro5000blackwellgeneration
+      rtxpro4000blackwellsff rtxpro4000blackwellsffedition rtxpro4500 rtxpro4500blackwell
+      rtxpro4500blackwellserver rtxpro4500blackwellserveredition rtxpro500 rtxpro5000 rtxpro500072gb
+      rtxpro500072gbblackwell rtxpro5000blackwell rtxpro5000blackwellembedded
+      rtxpro5000blackwellembeddedgpu rtxpro5000blackwellgeneration
       rtxpro5000blackwellgenerationlaptop rtxpro5000blackwellgenerationlaptopgpu rtxpro500blackwell
       rtxpro500blackwellembedded rtxpro500blackwellembeddedgpu rtxpro500blackwellgeneration
       rtxpro500blackwellgenerationlaptop rtxpro500blackwellgenerationlaptopgpu rtxpro6000
-      rtxpro6000blackwell rtxpro6000blackwellmax rtxpro6000blackwellmaxq
+      rtxpro6000blackwell rtxpro6000blackwelldc rtxpro6000blackwellmax rtxpro6000blackwellmaxq
       rtxpro6000blackwellmaxqworkstation rtxpro6000blackwellmaxqworkstationedition
       rtxpro6000blackwellserver rtxpro6000blackwellserveredition rtxpro6000blackwellworkstation
-      rtxpro6000blackwellworkstationedition)
-  set(db_names_12.1 dgxspark gb10)
-  set(db_ambiguous_names 1000 2000 3000 3050 4000 4500 500 5000 6000 750 950 960 970 980 ampere
-      blackwell kepler maxwell pascal rtx1000 rtx2000 rtx3000 rtx4000 rtx4500 rtx500 rtx5000 rtx6000
+      rtxpro6000blackwellworkstationedition rtxpro6000d rtxpro6000dblackwell rtxpro6000dblackwellmax
+      rtxpro6000dblackwellmaxq rtxpro6000dblackwellmaxqworkstation
+      rtxpro6000dblackwellmaxqworkstationedition rtxpro6000dblackwellworkstation
+      rtxpro6000dblackwellworkstationedition)
+  set(db_names_12.1 dgxspark gb10 n1x rtxsparkn1x sparkn1x)
+  set(db_ambiguous_names 1000 2000 3000 3050 4000 4500 500 5000 6000 630 635 640 705 710 710m 720
+      720m 730 730m 740m 745 750 780 810 830a 840a 850a 860m 930a 940a 945a 950 950a 960 960a 970
+      980 ampere blackwell cmp100 gt630 gt640 gt705 gt710 gt720 gt720m gt730 gt730m gt740m gtx860m
+      kepler maxwell p6 pascal rtx1000 rtx2000 rtx3000 rtx4000 rtx4500 rtx500 rtx5000 rtx6000 titanx
       volta)
 
   set(db_cmake_refuses_a 3.24.0/3.25.0)
