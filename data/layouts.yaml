@@ -42,24 +42,26 @@ matrix_descriptors:
 # cuTensorMapEncodeTiled. Each `code` is the value of the driver's enum.
 tensor_maps:
   evidence: >-
-    cuda.h of CUDA 13.5, and calls on an H200 with driver 580.178.04. What has `needs` was only read.
+    cuda.h of CUDA 13.5, and calls on an H200 with driver 580.178.04. Hopper lacks what is `only_read`.
   most_rank: 5
   least_interleaved_rank: 3
   most_size: 4294967296  # 2^32
+  most_documented_size: 2147483648  # cuda.h said 2^32 in CUDA 13.0, and says 2^31 in 13.5
   stride_limit: 1099511627776  # 2^40
   most_box: 256
   most_element_stride: 8
   most_box_bytes: 233472
   alignment: 16
   interleaves: {0: 0, 16: 1, 32: 2}
+  documented_swizzles: {32: "32"}  # by interleave; the driver takes others too
   swizzles:
     "0": {code: 0, span: 0}
     "32": {code: 1, span: 32}
     "64": {code: 2, span: 64}
     "128": {code: 3, span: 128}
-    128_atom_32b: {code: 4, span: 128, needs: tcgen05_mma}
-    128_atom_32b_flip_8b: {code: 5, span: 128, needs: tcgen05_mma}
-    128_atom_64b: {code: 6, span: 128, needs: tcgen05_mma}
+    128_atom_32b: {code: 4, span: 128, only_read: true}
+    128_atom_32b_flip_8b: {code: 5, span: 128, only_read: true}
+    128_atom_64b: {code: 6, span: 128, only_read: true}
   # `bits` is an element's width in global memory, and `smem_bits` its room in shared memory where
   # that differs. `carries` are the types that the driver has no name for, and so travel as this one.
   types:
@@ -76,14 +78,14 @@ tensor_maps:
     f32_ftz: {code: 10, bits: 32, has_nan: true, aliases: [float32_ftz]}
     tf32: {code: 11, bits: 32, has_nan: true}
     tf32_ftz: {code: 12, bits: 32, has_nan: true, aliases: [tfloat32_ftz]}
-    16u4_align8b: {code: 13, bits: 4, carries: [e2m1, s4, u4], size_multiple: 2, needs: tcgen05_mma}
+    16u4_align8b: {code: 13, bits: 4, carries: [e2m1, s4, u4], size_multiple: 2, only_read: true}
     16u4_align16b:
       {code: 14, bits: 4, smem_bits: 8, size_multiple: 128, box: 128, alignment: 32,
-       swizzles: ["0", "128", 128_atom_32b], needs: tcgen05_mma}
+       swizzles: ["0", "128", 128_atom_32b], only_read: true}
     16u6_align16b:
       {code: 15, bits: 6, smem_bits: 8, size_multiple: 128, box: 128, alignment: 32,
        swizzles: ["0", "128", 128_atom_32b, 128_atom_64b], interleaves: false,
-       carries: [e2m3, e3m2], needs: tcgen05_mma}
+       carries: [e2m3, e3m2], only_read: true}
 
 # A thread holds runs of neighbours along a row. A pattern gives the [rows, runs] that each bit of
 # the thread's number moves by, and then each bit of the run's number. It repeats along the row.

@@ -33,7 +33,7 @@ class MatrixDescriptor(TypedDict):
 class MapSwizzle(TypedDict):
     code: int
     span: int
-    needs: str | None
+    only_read: bool
 
 
 class MapType(TypedDict):
@@ -48,7 +48,7 @@ class MapType(TypedDict):
     alignment: int
     swizzles: list[str] | None
     interleaves: bool
-    needs: str | None
+    only_read: bool
 
 
 class TensorMaps(TypedDict):
@@ -56,12 +56,14 @@ class TensorMaps(TypedDict):
     most_rank: int
     least_interleaved_rank: int
     most_size: int
+    most_documented_size: int
     stride_limit: int
     most_box: int
     most_element_stride: int
     most_box_bytes: int
     alignment: int
     interleaves: dict[str, int]
+    documented_swizzles: dict[str, str]
     swizzles: dict[str, MapSwizzle]
     types: dict[str, MapType]
 

@@ -29,7 +29,7 @@ class MatrixDescriptor(Strict):
 class MapSwizzle(Strict):
     code: Count
     span: Count
-    needs: Name | None = None
+    only_read: bool = False
 
 
 class MapType(Strict):
@@ -44,20 +44,22 @@ class MapType(Strict):
     alignment: Count = 1
     swizzles: list[Text] | None = None
     interleaves: bool = True
-    needs: Name | None = None
+    only_read: bool = False
 
 
 class TensorMaps(Strict):
     evidence: Text
     most_rank: Count
     least_interleaved_rank: Count
-    most_size: int
+    most_size: Count
+    most_documented_size: Count
     stride_limit: int
     most_box: Count
     most_element_stride: Count
     most_box_bytes: Count
     alignment: Count
     interleaves: dict[Count, Count]
+    documented_swizzles: dict[Count, Text]
     swizzles: dict[Text, MapSwizzle]
     types: dict[Text, MapType]
 

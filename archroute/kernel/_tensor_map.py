@@ -2,22 +2,18 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
 
-from .._database.layouts import MapSwizzle, MapType, TensorMaps, layouts
+from .._database.layouts import layouts
 from .._model.errors import InvalidInput
-from .._model.record import Record
+from .._model.notice import Notice, WithNotices
 from .._model.text import choice, either, quote
 from . import _values as values
-
-
-def _rules() -> TensorMaps:
-    return layouts()["tensor_maps"]
+from ._tensor_map_rules import box_elements, doubts, verify
 
 
 def _driver_type(dtype: object) -> str:
-    key, types = values.type_key(dtype), _rules()["types"]
+    key, types = values.type_key(dtype), layouts()["tensor_maps"]["types"]
     for name, entry in types.items():
         if key in map(values.type_key, (name, *entry["aliases"])):
             return name
@@ -40,7 +36,7 @@ def _numbers(given: object, name: str, count: int, lowest: int, highest: int) ->
     )
 
 
-class TensorMap(Record):
+class TensorMap(WithNotices):
     """The arguments of cuTensorMapEncodeTiled. What the driver would refuse raises `InvalidInput`.
 
     The innermost dimension comes first, as the driver takes it: the reverse of NumPy's order.
@@ -61,6 +57,8 @@ class TensorMap(Record):
         swizzle_code: The value of `CUtensorMapSwizzle`.
         fill_code: The value of `CUtensorMapFloatOOBfill`.
         box_bytes: The bytes that one copy moves, which is what `expect_tx` takes.
+        warnings: Each of the notices as a sentence.
+        notices: Why another GPU or driver than the one that was measured may refuse it.
     """
 
     dtype: str
@@ -78,6 +76,8 @@ class TensorMap(Record):
     swizzle_code: int
     fill_code: int
     box_bytes: int
+    warnings: tuple[str, ...] = ()
+    notices: tuple[Notice, ...] = ()
 
     def __init__(
         self,
@@ -92,7 +92,7 @@ class TensorMap(Record):
         swizzle: int | str = 0,
         nan_fill: bool = False,
     ) -> None:
-        rules = _rules()
+        rules = layouts()["tensor_maps"]
         if not isinstance(shape, tuple | list) or not 1 <= len(shape) <= rules["most_rank"]:
             raise InvalidInput(
                 f"shape is {quote(shape)}.",
@@ -116,92 +116,15 @@ class TensorMap(Record):
             nan_fill=values.flag(nan_fill, "nan_fill"),
             rank=rank,
         )
+        driver_type = rules["types"][self.dtype]
+        verify(self)
+        notices = tuple(doubts(self))
         self._set(
-            dtype_code=self._type["code"],
+            dtype_code=driver_type["code"],
             interleave_code=rules["interleaves"][str(self.interleave)],
-            swizzle_code=self._swizzle["code"],
+            swizzle_code=rules["swizzles"][mode]["code"],
             fill_code=int(self.nan_fill),
-            box_bytes=self._elements() * self._type["bits"] // 8,
+            box_bytes=box_elements(self) * driver_type["bits"] // 8,
+            warnings=tuple(map(str, notices)),
+            notices=notices,
         )
-        self._verify_alignment()
-        self._verify_type()
-        self._verify_box()
-
-    @property
-    def _type(self) -> MapType:
-        return _rules()["types"][self.dtype]
-
-    @property
-    def _swizzle(self) -> MapSwizzle:
-        return _rules()["swizzles"][str(self.swizzle)]
-
-    def _elements(self) -> int:
-        steps = self.element_strides if self.interleave else (1, *self.element_strides[1:])
-        return math.prod(map(values.ceil_div, self.box, steps))
-
-    def _verify_alignment(self) -> None:
-        unit = max(_rules()["alignment"], self.interleave, self._type["alignment"])
-        if self.address % unit:
-            raise InvalidInput(
-                f"address is {self.address:#x}, and must be aligned to {unit} bytes.",
-                "Start the tensor at an aligned element, or copy it.",
-            )
-        for index, stride in enumerate(self.strides):
-            if stride % unit:
-                raise InvalidInput(
-                    f"strides[{index}] is {stride} bytes, and must be a multiple of {unit}.",
-                    f"Pad it to {values.ceil_div(stride, unit) * unit}. Strides are in bytes, not "
-                    "in elements.",
-                )
-        if self.interleave and self.rank < (least := _rules()["least_interleaved_rank"]):
-            raise InvalidInput(
-                f"The rank is {self.rank}, and interleave needs at least {least}.",
-                "Add dimensions of size 1, or use interleave=0.",
-            )
-
-    def _verify_type(self) -> None:
-        facts = self._type
-        if self.nan_fill and not facts["has_nan"]:
-            raise InvalidInput(
-                f"nan_fill needs a floating-point type, and this tensor travels as {self.dtype}.",
-                "Leave out nan_fill, and elements out of bounds read as zero.",
-            )
-        if self.shape[0] % facts["size_multiple"]:
-            raise InvalidInput(
-                f"shape[0] is {self.shape[0]}, and {self.dtype} needs a multiple of "
-                f"{facts['size_multiple']}.",
-                "Pad the innermost dimension.",
-            )
-        if facts["box"] not in (None, self.box[0]):
-            raise InvalidInput(
-                f"box[0] is {self.box[0]}.", f"With {self.dtype} it must be {facts['box']}."
-            )
-        if facts["swizzles"] and str(self.swizzle) not in facts["swizzles"]:
-            raise InvalidInput(
-                f"swizzle is {self.swizzle}.",
-                f"With {self.dtype} it must be {either(facts['swizzles'])}.",
-            )
-        if self.interleave and not facts["interleaves"]:
-            raise InvalidInput(f"{self.dtype} cannot be interleaved.", "Use interleave=0.")
-
-    def _verify_box(self) -> None:
-        width, unit = self._type["smem_bits"] or self._type["bits"], _rules()["alignment"]
-        inner, span = self.box[0] * width, self._swizzle["span"]
-        found = f"box[0] is {self.box[0]} of {self.dtype}, which is {inner / 8:g} bytes"
-        if inner % (unit * 8):
-            raise InvalidInput(
-                f"{found}, and the inner box must be a multiple of {unit} bytes.",
-                f"Make it a multiple of {unit * 8 // width} elements.",
-            )
-        if span and not self.interleave and inner > span * 8:
-            raise InvalidInput(
-                f"{found}, and the inner box must fit in the swizzle's {span}.",
-                f"Make it at most {span * 8 // width} elements, and copy a wider tile as several "
-                "boxes.",
-            )
-        size, most = self._elements() * width // 8, _rules()["most_box_bytes"]
-        if size > most:
-            raise InvalidInput(
-                f"The box has {size} bytes, and must fit in {most} of shared memory.",
-                "Copy the tile as several smaller boxes.",
-            )

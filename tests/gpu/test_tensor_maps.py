@@ -36,7 +36,7 @@ def we_accept(call):
         made = TensorMap(**call)
     except archroute.InvalidInput:
         return False
-    return made.dtype_code < 13 and made.swizzle_code < 4
+    return not any("Hopper lacks" in warning for warning in made.warnings)
 
 
 @pytest.mark.parametrize(
