@@ -37,5 +37,5 @@ allocation:
     smem_unit: 128
     barriers_per_slot: 1
 
-# In a cubin for this GPU or a later one, a kernel's shared section includes the reserve.
+# In a linked cubin for this GPU or a later one, a kernel's shared section includes the reserve.
 reserve_in_cubins: {since: "9.0", size: 1024}

@@ -67,7 +67,7 @@ def _unpack_everything(binary, budget):
     images = [binary.cubin] if binary.cubin else [i for f in binary.fatbins for i in f.images]
     for image in images:
         with contextlib.suppress(Unreadable):
-            payloads.kernel_names(image, 3)
+            list(payloads.kernel_names(image, budget))
     return len(images)
 
 

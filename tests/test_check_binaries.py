@@ -55,7 +55,8 @@ def test_loads_recorded_by_the_gpu_test():
         (r, t)
         for r in ("12.8", "12.9", "13.0", shipped.NEWEST_WHEEL)
         for t in ("sm_90", "sm_90a", "sm_100", "sm_120a")
-    ],
+    ]
+    + [(r, t) for r in ("12.9", shipped.NEWEST_WHEEL) for t in ("sm_100f", "sm_120f")],
 )
 def test_a_cubins_target_and_toolkit_in_both_abis(release, target):
     cubin = loadable.file(f"cuda{release}_{target}.cubin")

@@ -17,7 +17,7 @@ from packing import scanned, written
 from archroute import InvalidInput
 from archroute._binaries import blocks, payloads
 from archroute._binaries.scan import Scanner
-from archroute._binaries.source import ScanLimits, Window
+from archroute._binaries.source import Budget, ScanLimits, Window
 
 KERNEL = "__global__ void k(int *p) { *p = 42; }\n"
 # With no CUDA headers, clang needs only these.
@@ -173,7 +173,8 @@ def test_a_ptx_entrys_own_header_and_the_names_of_kernels(packing, tmp_path):
     def summarise(binary):
         (fatbin,) = binary.fatbins
         (text,) = (image for image in fatbin.images if image.kind == "ptx")
-        names = [payloads.kernel_names(image, 5) for image in fatbin.images]
+        budget = Budget(ScanLimits(), 0)
+        names = [list(payloads.kernel_names(image, budget)) for image in fatbin.images]
         return list(map(str, payloads.ptx_header(text))), names
 
     assert read(tmp_path / "k", summarise) == [(["sm_90a", "8.0"], [["k"], ["k"]])]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Container, Iterator
 
 from .._model.errors import Unreadable
-from .._model.target import PLAIN, SPECIFIC, Target
+from .._model.target import FAMILY, PLAIN, SPECIFIC, Suffix, Target
 from .._model.version import Version
 from .elf import CUDA_MACHINE, ELF_MAGIC, NO_BITS, Elf, elf_sections, read_elf
 from .image import Image
@@ -14,6 +14,7 @@ from .source import Budget, Window
 NEW_ABI = 8  # Blackwell from CUDA 12.8, and every target from CUDA 13
 _OLD_ABI_SPECIFIC, _NEW_ABI_SPECIFIC = 0x800, 0x8  # bits of e_flags, up to CUDA 12.9
 _COMPAT, _INFO, _INFO_OF_CUDA_12 = b".nv.compat", b".note.nv.cuinfo", b".note.nv.cuver"
+_TOOLS = b".note.nv.tkinfo"  # the options of the tools that made it
 _SPECIFIC_ATTRIBUTE, _SIZED_FORMAT = 9, 4
 _FIRST_SPECIFIC_TOOLKIT = Version(12, 0)
 _FIRST_NEW_ABI_TOOLKIT, LAST_OLD_ABI_TOOLKIT = Version(12, 8), Version(12, 9)
@@ -26,15 +27,19 @@ def read_cubin(window: Window, budget: Budget) -> Image:
     sections = {
         section.name: section.within(window)
         for section in elf_sections(elf, budget)
-        if section.name in (_COMPAT, _INFO, _INFO_OF_CUDA_12) and section.kind != NO_BITS
+        if section.name in (_COMPAT, _INFO, _INFO_OF_CUDA_12, _TOOLS) and section.kind != NO_BITS
     }
     if elf.abi < NEW_ABI:
         return old_abi_cubin(elf)
-    specific = bool(elf.flags & _NEW_ABI_SPECIFIC) or _declares_specific(sections.get(_COMPAT))
+    digits, suffix = elf.flags >> 8 & 0xFF, PLAIN
+    if elf.flags & _NEW_ABI_SPECIFIC or _declares_specific(sections.get(_COMPAT)):
+        suffix = SPECIFIC
+    elif _TOOLS in sections and b"-arch sm_%df " % digits in sections[_TOOLS].peek(0, 4096):
+        suffix = FAMILY
     toolkit = _FIRST_NEW_ABI_TOOLKIT if _INFO_OF_CUDA_12 in sections else None
     if _INFO in sections:
         toolkit = _noted_toolkit(sections[_INFO])
-    return _image(elf, elf.flags >> 8 & 0xFF, specific, toolkit)
+    return _image(elf, digits, suffix, toolkit)
 
 
 def old_abi_cubin(elf: Elf) -> Image:
@@ -42,15 +47,15 @@ def old_abi_cubin(elf: Elf) -> Image:
     toolkit = Version(*divmod(elf.version, 10))
     # The bit meant something else before there were `a` targets.
     specific = bool(elf.flags & _OLD_ABI_SPECIFIC) and toolkit >= _FIRST_SPECIFIC_TOOLKIT
-    return _image(elf, elf.flags & 0xFF, specific, toolkit)
+    return _image(elf, elf.flags & 0xFF, SPECIFIC if specific else PLAIN, toolkit)
 
 
-def _image(elf: Elf, digits: int, specific: bool, toolkit: Version | None) -> Image:
+def _image(elf: Elf, digits: int, suffix: Suffix, toolkit: Version | None) -> Image:
     if digits < 10:
         raise Unreadable("its cubin header names no architecture")
     return Image(
         kind="cubin",
-        target=Target.numbered(digits, SPECIFIC if specific else PLAIN),
+        target=Target.numbered(digits, suffix),
         offset=elf.window.start,
         size=elf.window.size,
         payload=lambda: elf.window,

@@ -109,7 +109,8 @@ class KernelReader:
         image = fatbin.images[codes.index(taken)] if taken else self._nearest(fatbin)
         if status == "native":
             cubin = Cubin(image.payload(), budget)
-            reserve = reserve_in_cubin(image.target.capability)
+            # The linker is what adds it.
+            reserve = 0 if cubin.is_relocatable else reserve_in_cubin(image.target.capability)
             for name, resources in cubin.kernels():
                 found.is_relocatable |= cubin.is_relocatable
                 if resources.shared_bytes >= reserve > 0:

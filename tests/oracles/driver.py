@@ -40,6 +40,40 @@ class Driver:
         self.call("cuModuleUnload", module)
         return list(result)
 
+    def functions(self, image):
+        """Every kernel of the image, by name. Its module stays loaded."""
+        module, name = ctypes.c_void_p(), ctypes.c_char_p()
+        self.call("cuModuleLoadData", ctypes.byref(module), image + b"\0")
+        count = self.integer("cuModuleGetFunctionCount", module)
+        handles, found = (ctypes.c_void_p * count)(), {}
+        if count:
+            self.call("cuModuleEnumerateFunctions", handles, count, module)
+        for function in map(ctypes.c_void_p, handles):
+            self.call("cuFuncLoad", function)
+            self.call("cuFuncGetName", ctypes.byref(name), function)
+            found[name.value.decode()] = function
+        return found
+
+    def figures(self, function):
+        keys = {"max_threads": 0, "static_smem": 1, "stack_bytes": 3, "registers": 4}
+        return {name: self.integer("cuFuncGetAttribute", k, function) for name, k in keys.items()}
+
+    def opt_in(self, function, dynamic_smem):
+        self.call("cuFuncSetAttribute", function, 8, dynamic_smem)
+
+    def blocks_per_sm(self, function, threads, dynamic_smem=0):
+        size = ctypes.c_size_t(dynamic_smem)
+        return self.integer("cuOccupancyMaxActiveBlocksPerMultiprocessor", function, threads, size)
+
+    def launches(self, function, block, dynamic_smem=0):
+        """Whether one block, given a null pointer, is taken."""
+        null = ctypes.c_uint64()
+        arguments = (ctypes.c_void_p * 1)(ctypes.addressof(null))
+        shape = (1, 1, 1, *block, dynamic_smem)
+        status = self.cuda.cuLaunchKernel(function, *shape, None, arguments, None)
+        self.call("cuCtxSynchronize")
+        return status == 0
+
     def load(self, image):
         """The error's name, or None. Lazy loading would put some off until a kernel's first use."""
         module = ctypes.c_void_p()
