@@ -23,9 +23,10 @@ def accepted(call):
         return False
 
 
-def test_every_recorded_answer_of_the_driver():
-    rows = oracles.vectors("h200_tensor_maps.jsonl")
-    assert len(rows) == 300
+@pytest.mark.parametrize(("gpu", "count"), [("h200", 300), ("h100", 64)])
+def test_every_recorded_answer_of_the_driver(gpu, count):
+    rows = oracles.vectors(f"{gpu}_tensor_maps.jsonl")
+    assert len(rows) == count
     for row in rows:
         assert accepted({key: row[key] for key in row if key != "ok"}) == row["ok"], row
 
@@ -44,6 +45,21 @@ def test_the_codes_are_those_of_cuda_h():
     assert [made(swizzle=name, box=(16, 8)).swizzle_code for name in swizzles] == list(range(7))
     interleaves = [int(name.replace("none", "0").rstrip("b")) for name in members("Interleave")]
     assert [made(**CUBE, interleave=each).interleave_code for each in interleaves] == [0, 1, 2]
+
+
+@pytest.mark.parametrize(
+    ("box", "options", "moved", "spanned"),
+    [
+        ((32, 8, 5), {"element_strides": (1, 3, 2)}, 576, 576),
+        ((32, 8, 2), {"element_strides": (3, 1, 1)}, 1024, 1024),
+        ((16, 8, 2), {"swizzle": 128}, 512, 2048),
+        ((16, 4, 3), {"interleave": 16, "element_strides": (2, 1, 1)}, 384, 384),
+        ((16, 4, 2), {"interleave": 32, "swizzle": 32}, 1024, 1024),
+    ],
+)
+def test_the_bytes_that_an_h100_wrote(box, options, moved, spanned):
+    copy = made(**CUBE | {"box": box}, **options)
+    assert (copy.box_bytes, copy.smem_bytes) == (moved, spanned)
 
 
 def test_types_as_frameworks_spell_them():
@@ -92,6 +108,7 @@ def test_a_refusal_names_its_rule(changes, words):
         (CUBE | {"interleave": 32}, ["swizzle"]),
         ({"box": (256, 198)}, []),
         ({"box": (256, 199)}, ["box"]),
+        (CUBE | {"box": (8, 256, 8), "swizzle": 128}, ["box"]),
     ],
 )
 def test_what_is_unproven_is_said(changes, arguments):

@@ -9,7 +9,7 @@ from .._model.errors import InvalidInput
 from .._model.notice import Notice, WithNotices
 from .._model.text import choice, either, quote
 from . import _values as values
-from ._tensor_map_rules import box_elements, doubts, verify
+from ._tensor_map_rules import copy_size, doubts, verify
 
 
 def _driver_type(dtype: object) -> str:
@@ -57,6 +57,7 @@ class TensorMap(WithNotices):
         swizzle_code: The value of `CUtensorMapSwizzle`.
         fill_code: The value of `CUtensorMapFloatOOBfill`.
         box_bytes: The bytes that one copy moves, which is what `expect_tx` takes.
+        smem_bytes: The shared memory that it writes into. A swizzle pads each line to its span.
         warnings: Each of the notices as a sentence.
         notices: Why another GPU or driver than the one that was measured may refuse it.
     """
@@ -76,6 +77,7 @@ class TensorMap(WithNotices):
     swizzle_code: int
     fill_code: int
     box_bytes: int
+    smem_bytes: int
     warnings: tuple[str, ...] = ()
     notices: tuple[Notice, ...] = ()
 
@@ -116,15 +118,15 @@ class TensorMap(WithNotices):
             nan_fill=values.flag(nan_fill, "nan_fill"),
             rank=rank,
         )
-        driver_type = rules["types"][self.dtype]
         verify(self)
-        notices = tuple(doubts(self))
+        size, notices = copy_size(self), tuple(doubts(self))
         self._set(
-            dtype_code=driver_type["code"],
+            dtype_code=rules["types"][self.dtype]["code"],
             interleave_code=rules["interleaves"][str(self.interleave)],
             swizzle_code=rules["swizzles"][mode]["code"],
             fill_code=int(self.nan_fill),
-            box_bytes=box_elements(self) * driver_type["bits"] // 8,
+            box_bytes=size.moved,
+            smem_bytes=size.spanned,
             warnings=tuple(map(str, notices)),
             notices=notices,
         )

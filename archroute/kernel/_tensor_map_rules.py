@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import math
+import operator
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from .._database.database import current_database
 from .._database.layouts import MapType, TensorMaps, layouts
@@ -16,6 +17,11 @@ from ._values import ceil_div
 
 if TYPE_CHECKING:
     from ._tensor_map import TensorMap
+
+
+class CopySize(NamedTuple):
+    moved: int
+    spanned: int  # of shared memory
 
 
 def _rules() -> TensorMaps:
@@ -30,13 +36,23 @@ def _smem_bits(call: TensorMap) -> int:
     return _type(call)["smem_bits"] or _type(call)["bits"]
 
 
-def box_elements(call: TensorMap) -> int:
-    steps = call.element_strides if call.interleave else (1, *call.element_strides[1:])
-    return math.prod(map(ceil_div, call.box, steps))
+def copy_size(call: TensorMap) -> CopySize:
+    inner, *outer = map(ceil_div, call.box, call.element_strides)
+    if call.interleave:  # the inner side counts groups of channels, and a copy takes one slice
+        del outer[-2]
+        size = inner * call.interleave * math.prod(outer)
+        return CopySize(moved=size, spanned=size)
+    lines, span = math.prod(outer), _rules()["swizzles"][str(call.swizzle)]["span"]
+    return CopySize(
+        moved=lines * call.box[0] * _type(call)["bits"] // 8,
+        spanned=lines * (span or call.box[0] * _smem_bits(call) // 8),
+    )
 
 
 def _counted_bytes(call: TensorMap) -> int:
-    return box_elements(call) * _smem_bits(call) // 8
+    """The driver's own count, which rounds down and so can be less than a copy moves."""
+    sides = map(operator.floordiv, call.box, call.element_strides)
+    return math.prod(sides) * _smem_bits(call) // 8
 
 
 def verify(call: TensorMap) -> None:
@@ -136,10 +152,10 @@ def doubts(call: TensorMap) -> Iterator[Notice]:
             "measured driver does not.",
             f"Use swizzle={usual}.",
         )
-    if small := _gpus_with_less_than(size := _counted_bytes(call)):
+    if small := _gpus_with_less_than(size := max(copy_size(call).spanned, _counted_bytes(call))):
         yield _doubt(
             "box",
-            f"The box has {size} bytes, more than a block's shared memory on {listing(small)}.",
+            f"The box takes {size} bytes, more than a block's shared memory on {listing(small)}.",
             "There, copy the tile as several smaller boxes.",
         )
 

@@ -223,16 +223,22 @@ def test_mma_sync_multiplies_its_fragments(driver, opcode, result):
         ([16, 4, 3], {"interleave": 16}),
         ([16, 4, 3], {"interleave": 16, "element_strides": [2, 1, 1]}),
         ([16, 4, 2], {"interleave": 32, "swizzle": 32}),
+        ([8, 3, 5, 2], {"interleave": 16}),
+        ([8, 2, 3, 5, 7], {"interleave": 16}),
+        ([8, 7, 5, 7], {"interleave": 32, "swizzle": 32, "element_strides": [3, 2, 2, 3]}),
+        ([8, 3, 5], {"interleave": 16, "swizzle": 128}),
+        ([24, 3, 5], {"interleave": 16, "swizzle": 64}),
+        ([8, 3, 5], {"interleave": 32}),
+        ([8, 3, 5], {"interleave": 32, "swizzle": 128}),
     ],
     ids=str,
 )
 def test_a_copy_moves_the_bytes_of_its_box(driver, box, options):
-    call = {"dtype": "u16", "shape": [64, 16, 16], "strides": [2048, 32768], "box": box, **options}
-    tensor = (np.arange(1 << 20) % 0xFF00).astype(np.uint16)
-    complete, shared = copied(driver, tensor, call, [(0, (0, 0, 0))])
-    (written,) = np.nonzero(shared != 0xFFFF)
-    print(
-        "\n", box, options, complete, 2 * len(written), 2 * written[-1] + 2, shared[:160:8].tolist()
-    )
-    assert complete
-    assert 2 * len(written) == TensorMap(**call).box_bytes
+    strides = [2048 << 3 * power for power in range(len(box) - 1)]
+    shape = [64] + [8] * len(strides)
+    call = {"dtype": "u16", "shape": shape, "strides": strides, "box": box, **options}
+    complete, shared = copied(driver, np.zeros(1 << 22, np.uint16), call, [(0, [0] * len(box))])
+    (written,) = np.nonzero(shared == 0)
+    ours, moved, end = TensorMap(**call), 2 * len(written), 2 * int(written[-1]) + 2
+    assert (complete, moved) == (True, ours.box_bytes)
+    assert ours.smem_bytes - max(ours.swizzle, 1) < end <= ours.smem_bytes, (end, ours.smem_bytes)

@@ -2,7 +2,6 @@
 
 import bisect
 import json
-import math
 
 import pytest
 from oracles import tensor_maps
@@ -65,17 +64,22 @@ def test_the_largest_box(accepts, dtype, inner, options):
     first = bisect.bisect(calls, False, key=lambda call: not accepts(call))
     edge = calls[max(first - 1, 0) : first + 1]
     for call in edge:
-        print("\n" + json.dumps({**call, "ok": accepts(call)}), math.prod(call["box"]), end="")
+        print("\n" + json.dumps({**call, "ok": accepts(call)}), end="")
     assert list(map(we_accept, edge)) == list(map(accepts, edge))
 
 
+def test_a_box_too_large_for_32_bits(accepts):
+    boxes = [[256] * 4, [256] * 5, [16, 256, 256, 256, 16], [16, 256, 256, 241, 17]]
+    calls = [tensor_maps.with_box(dtype, box) for dtype in ("u8", "f64") for box in boxes]
+    assert list(map(we_accept, calls)) == list(map(accepts, calls))
+
+
 def test_random_calls(accepts):
-    calls = list(tensor_maps.random_calls(seed=1, count=20_000))
+    calls = list(tensor_maps.random_calls(seed=2, count=20_000))
     answers = list(map(accepts, calls))
     wrong = [{**c, "ok": ok} for c, ok in zip(calls, answers, strict=True) if we_accept(c) != ok]
     print(f"\n{sum(answers)} of {len(calls)} accepted; {len(wrong)} differ")
     print("\n".join(json.dumps(list(call.values())) for call in wrong[:25]))
 
-    print("As bits:", hex(sum(ok << index for index, ok in enumerate(answers))))
     assert sum(answers) > 2000
     assert len(wrong) == 0
