@@ -66,7 +66,7 @@ scale_tiles:
   ascend: {rows: 16, groups: 2, pads: false, evidence: Read in PyPTO's MX tests; not run.}
 
 tcgen05:
-  evidence: PTX ISA 9.4, tables 51 to 53; constants from CUTLASS 4.2.0, its DSL 4.9.0 and Triton 3.9.0.
+  evidence: PTX ISA 9.4, tables 48 and 51 to 53; constants from CUTLASS 4.2.0, its DSL 4.9.0 and Triton 3.9.0.
   # The instruction descriptor: each field's lowest bit and width. K's bits are under `depths`.
   layouts:
     plain:
@@ -87,15 +87,17 @@ tcgen05:
     max_shift: {0: 0, 8: 1, 16: 2, 32: 3}
     sfa_lanes: {32: 0, 128: 1}
   # N is given as runs of [first, last, step]. `.ws` is for one CTA and unscaled kinds.
-  weight_stationary: {m: [32, 64, 128], n: [[64, 128, 64], [256, 256, 1]], most_sparse_n: 128}
+  weight_stationary: {m: [32, 64, 128], n: [[64, 128, 64], [256, 256, 1]], sparse_n: [[64, 128, 64]]}
   # What N must be a multiple of for an N-major 8-bit B, by CTA group.
   transposed_byte_n: {1: 16, 2: 32}
-  # Who has sfa_lanes 128 and sparsity_version 1.
+  # The widths of type that may be MN-major (table 65).
+  transposed_bits: [8, 16, 32]
+  # Who has sfa_lanes 128 and sparsity_version 1. A sparse fp4 MMA there has no version 0.
   rubin_fields_need: [sm_107f]
-  # Elsewhere, fp4 under a kind that `pads_to_bytes` takes a whole byte of shared memory.
-  packed_fp4_on: [sm_107f]
   # Best first. `operands` gives each type's code; `accumulators` the operands that each allows
   # (null: all); `depths` the dense K values, deepest first; `shapes` is by CTA group.
+  # A depth may narrow `m` and `n`, by CTA group. Where it `pads_to_bytes`, each
+  # fp4 and fp6 value takes a byte. Its `scale_ids` are by scale block.
   kinds:
     f16:
       evidence: PTX ISA 9.4.
@@ -116,17 +118,17 @@ tcgen05:
       shapes: {1: {m: [64, 128], n: [[8, 256, 8]]}, 2: {m: [128, 256], n: [[16, 256, 16]]}}
       forbids: [saturate]
     f8f6f4:
-      evidence: PTX ISA 9.4.
+      evidence: PTX ISA 9.4. It gives two steps of N for one CTA; CUTLASS 4.9 has the larger at K=64.
       feature: tcgen05_f8f6f4
       layout: plain
       operands: {e4m3: 0, e5m2: 1, e2m3: 3, e3m2: 4, e2m1: 5}
       accumulators: {f32: null, f16: null}
-      pads_to_bytes: true
       depths:
-        - {k: 64, bits: [29], needs: [sm_107f], operands: [e4m3, e5m2], m: {1: [128], 2: [256]}}
-        - {k: 32}
+        - {k: 64, bits: [29], needs: [sm_107f], operands: [e4m3, e5m2], m: {1: [128], 2: [256]},
+           n: {1: [[16, 256, 16]]}}
+        - {k: 32, pads_to_bytes: true}
       shapes: {1: {m: [64, 128], n: [[8, 256, 8]]}, 2: {m: [128, 256], n: [[16, 256, 16]]}}
-      forbids: [saturate]
+      forbids: [saturate, sparse_selector]
     i8:
       evidence: PTX ISA 9.4.
       feature: tcgen05_i8
@@ -137,21 +139,24 @@ tcgen05:
       shapes:
         1: {m: [64, 128], n: [[8, 32, 8], [48, 256, 16]]}
         2: {m: [128, 256], n: [[32, 256, 32]]}
-      forbids: [neg_a, neg_b]
+      forbids: [neg_a, neg_b, sparse_selector]
     mxf4:
-      evidence: PTX ISA 9.4. K=128 for one CTA is not in its table, but Triton and the DSL use it.
+      evidence: PTX ISA 9.4. K=128 for one CTA is not in its table, but Triton and CUTLASS use it.
       feature: tcgen05_mxf4
       sparse_feature: tcgen05_sparse_fp4
       layout: fp4
       operands: {e2m1: 1}
       accumulators: {f32: null}
       scales: [{type: ue8m0, block: 32}]
-      scale_ids: [0, 2]
       depths:
-        - {k: 128, bits: [3], needs: [sm_107f]}
-        - {k: 96, bits: [31], needs: [sm_103a, sm_107a], m: {2: [256]}, any_scale_id: true}
-        - {k: 64}
-      shapes: {1: {m: [128], n: [[8, 256, 8]]}, 2: {m: [128, 256], n: [[16, 256, 16]]}}
+        - {k: 128, bits: [3], needs: [sm_107f], m: {2: [256]}, may_be_sparse: false,
+           scale_ids: {16: [0], 32: [0, 2]}}
+        - {k: 96, bits: [31], needs: [sm_103a, sm_107a], sparse_needs: [sm_107f], m: {2: [256]},
+           scale_ids: {16: [0, 2], 32: [0, 1, 2, 3]}}
+        - {k: 64, scale_ids: {16: [0], 32: [0, 2]}}
+      shapes:
+        1: {m: [128], n: [[8, 256, 8]]}
+        2: {m: [128, 256], sparse_m: [256], n: [[16, 256, 16]]}
     mxf4nvf4:
       evidence: As mxf4.
       feature: tcgen05_nvfp4
@@ -166,37 +171,78 @@ tcgen05:
         - {type: ue4m3, block: 32, needs: [sm_107f]}
         - {type: ue5m3, block: 16, needs: [sm_107f]}
         - {type: ue5m3, block: 32, needs: [sm_107f]}
-      scale_ids: [0, 2]
       depths:
-        - {k: 128, bits: [3], needs: [sm_107f]}
-        - {k: 96, bits: [31], needs: [sm_103a, sm_107a], m: {2: [256]}, any_scale_id: true}
-        - {k: 64}
-      shapes: {1: {m: [128], n: [[8, 256, 8]]}, 2: {m: [128, 256], n: [[16, 256, 16]]}}
+        - {k: 128, bits: [3], needs: [sm_107f], m: {2: [256]}, may_be_sparse: false,
+           scale_ids: {16: [0], 32: [0, 2]}}
+        - {k: 96, bits: [31], needs: [sm_103a, sm_107a], sparse_needs: [sm_107f], m: {2: [256]},
+           scale_ids: {16: [0, 2], 32: [0, 1, 2, 3]}}
+        - {k: 64, scale_ids: {16: [0], 32: [0, 2]}}
+      shapes:
+        1: {m: [128], n: [[8, 256, 8]]}
+        2: {m: [128, 256], sparse_m: [256], n: [[16, 256, 16]]}
     mxf8f6f4:
       evidence: PTX ISA 9.4.
       feature: tcgen05_block_scale
       layout: scaled
       operands: {e4m3: 0, e5m2: 1, e2m3: 3, e3m2: 4, e2m1: 5}
       accumulators: {f32: null}
-      pads_to_bytes: true
       scales: [{type: ue8m0, block: 32}]
-      scale_ids: [0, 1, 2, 3]
-      depths: [{k: 64, bits: [31], needs: [sm_107f]}, {k: 32}]
-      shapes: {1: {m: [128], n: [[8, 256, 8]]}, 2: {m: [128, 256], n: [[16, 256, 16]]}}
+      depths:
+        # Table 66 has no K=64 layout in tensor memory for fp8 or fp4.
+        - {k: 64, bits: [31], needs: [sm_107f], m: {2: [256]}, takes_a_in_tmem: false,
+           scale_ids: {32: [0, 1, 2, 3]}}
+        - {k: 32, pads_to_bytes: true, scale_ids: {32: [0, 1, 2, 3]}}
+      shapes:
+        1: {m: [128], n: [[8, 256, 8]]}
+        2: {m: [128, 256], sparse_m: [256], n: [[16, 256, 16]]}
 
 # Who holds an accumulator. `warps` issue one instruction together; for tensor memory, so many are
 # needed to read all its lanes. `working` is the least that a thread needs beside the accumulator.
 registers:
-  evidence: cuda_occupancy.h for the units; ptxas 13.5 for `working`.
+  evidence: cuda_occupancy.h for the units. `working` is what ptxas 13.5 (12.9 for mma_v1) needs for a
+    bare loop of the instruction. With less it refuses wgmma, and spills the others.
   warp: 32
   unit: 8
   parts: 4
   pipelines:
     tmem: {warps: 4}
     wgmma: {warps: 4, working: 26}
-    mma_v2: {warps: 1, working: 8}
-    mma_v1: {warps: 1, working: 8}
+    mma_v2: {warps: 1, working: 12}
+    mma_v1: {warps: 1, working: 10}
     fma: {warps: 1, working: 8}
+
+# What all stages of fp8, fp6 or fp4 together are rounded up to. Elsewhere they need no rounding.
+stage_alignment:
+  evidence: sizeof(TensorStorage) of CUTLASS 4.9's SM120 main loops.
+  pipeline: mma_v2
+  needs: [sm_120]
+  bytes: 1024
+
+# Where CUTLASS takes less than the ISA. `when` may test cta_group, m, k, and as 0 or 1 a_in_tmem,
+# sparse and ws. `n` is what is left of N there: nothing, if it is not given.
+cutlass:
+  evidence: The static_asserts of its atoms, each compiled for every shape; its builders, for the tile's K.
+  release: "4.9"
+  padded_tile_k: 128
+  narrower:
+    - {kinds: [f16, tf32, f8f6f4, i8], when: {ws: 1}, where: for .ws}
+    - {kinds: [mxf8f6f4, mxf4, mxf4nvf4], when: {a_in_tmem: 1}, where: for a scaled A in tensor memory}
+    - {kinds: [f8f6f4], when: {a_in_tmem: 1, k: 64}, where: for K=64 with A in tensor memory}
+    - {kinds: [f8f6f4, mxf8f6f4], when: {sparse: 1, k: 128}, where: for a sparse K=128}
+    - {kinds: [mxf4, mxf4nvf4], when: {sparse: 1, k: 192}, where: for a sparse K=192}
+    - {kinds: [mxf8f6f4], when: {cta_group: 2, m: 128}, where: for M=128 over two CTAs}
+    - {kinds: [f16, tf32, f8f6f4], when: {a_in_tmem: 1, cta_group: 1, m: 128},
+       where: with A in tensor memory and M=128, n: [[16, 256, 16]]}
+    - {kinds: [f16, tf32, f8f6f4], when: {a_in_tmem: 1, cta_group: 2},
+       where: with A in tensor memory and two CTAs, n: [[32, 256, 32]]}
+    - {kinds: [i8], when: {cta_group: 1}, where: for 8-bit integers, n: [[8, 8, 8], [16, 256, 16]]}
+    - {kinds: [f8f6f4], when: {sparse: 1, cta_group: 1, m: 128},
+       where: with a sparse A and M=128, n: [[16, 256, 16]]}
+    - {kinds: [f8f6f4], when: {sparse: 1, cta_group: 2},
+       where: with a sparse A and two CTAs, n: [[32, 256, 32]]}
+    - {kinds: [f8f6f4], when: {sparse: 0, k: 64, cta_group: 2},
+       where: for K=64 with two CTAs, n: [[32, 256, 32]]}
+    - {kinds: [mxf4, mxf4nvf4], when: {k: 96}, where: for K=96, n: [[16, 256, 16]]}
 
 # wgmma and mma.sync, best first. A and B may be any two of `operands`.
 register_mma:

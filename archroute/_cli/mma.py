@@ -24,6 +24,9 @@ def run(arguments: argparse.Namespace) -> int:
         cta_group=arguments.cta_group,
         toolkit=arguments.toolkit,
         a_in_tmem=arguments.a_in_tmem,
+        target=arguments.target,
+        epilogue_bytes=arguments.epilogue_bytes,
+        accumulator_stages=arguments.accumulator_stages,
     )
     if arguments.json:
         output.print_json(plan.to_dict())
@@ -47,6 +50,12 @@ def _print(plan: MmaPlan) -> None:
             total += f", allocated as {plan.tmem_allocated}"
         rows.append(("tensor memory", total))
         rows.append(("descriptors", " ".join(f"{value:#010x}" for value in plan.descriptors)))
-    output.fields([*rows, ("fits", plan.fits), ("most stages", plan.max_stages)])
+    else:
+        held = f"{plan.accumulator_registers} of {output.cell(plan.register_limit)}"
+        if plan.min_warps:
+            held += f" ({plan.accumulator_registers_per_thread} a thread in {plan.min_warps} warps)"
+        rows.append(("registers", held))
+    rows += [("fits", plan.fits), ("most stages", plan.max_stages)]
+    output.fields([*rows, ("limited by", plan.limited_by and plan.limited_by.replace("_", " "))])
     output.bullets("Reasons", plan.reasons)
     output.warn(plan.notices)

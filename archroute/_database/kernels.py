@@ -44,7 +44,8 @@ Runs = list[list[int]]  # each is first, last and step
 class Shapes(TypedDict):
     m: list[int]
     n: Runs
-    most_sparse_n: int | None
+    sparse_m: list[int]
+    sparse_n: Runs
 
 
 class Depth(TypedDict):
@@ -53,7 +54,12 @@ class Depth(TypedDict):
     needs: list[str]
     operands: list[str] | None
     m: dict[str, list[int]]
-    any_scale_id: bool
+    n: dict[str, Runs]
+    pads_to_bytes: bool
+    takes_a_in_tmem: bool
+    may_be_sparse: bool
+    sparse_needs: list[str]
+    scale_ids: dict[str, list[int]]
 
 
 class Scale(TypedDict):
@@ -67,11 +73,9 @@ class Kind(Evidenced):
     layout: str
     operands: dict[str, int]
     accumulators: dict[str, list[str] | None]
-    pads_to_bytes: bool
     depths: list[Depth]
     shapes: dict[str, Shapes]
     scales: list[Scale]
-    scale_ids: list[int]
     sparse_feature: str
     forbids: list[str]
 
@@ -82,7 +86,7 @@ class Tcgen05(Evidenced):
     weight_stationary: Shapes
     transposed_byte_n: dict[str, int]
     rubin_fields_need: list[str]
-    packed_fp4_on: list[str]
+    transposed_bits: list[int]
     kinds: dict[str, Kind]
 
 
@@ -115,6 +119,25 @@ class Registers(Evidenced):
     pipelines: dict[str, Holder]
 
 
+class StageAlignment(Evidenced):
+    pipeline: str
+    needs: list[str]
+    bytes: int
+
+
+class Narrower(TypedDict):
+    kinds: list[str]
+    when: dict[str, int]
+    where: str
+    n: Runs
+
+
+class Cutlass(Evidenced):
+    release: str
+    padded_tile_k: int
+    narrower: list[Narrower]
+
+
 class Widening(TypedDict):
     plain: list[str]
     scaled: list[str]
@@ -131,6 +154,8 @@ class Kernels(TypedDict):
     tcgen05: Tcgen05
     register_mma: RegisterForms
     registers: Registers
+    stage_alignment: StageAlignment
+    cutlass: Cutlass
 
 
 @cache

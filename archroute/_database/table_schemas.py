@@ -160,7 +160,8 @@ Runs = list[tuple[Count, Count, Count]]  # each is first, last and step
 class Shapes(Strict):
     m: list[Count]
     n: Runs
-    most_sparse_n: Count | None = None
+    sparse_m: list[Count] = []
+    sparse_n: Runs = []
 
 
 class Depth(Strict):
@@ -169,7 +170,12 @@ class Depth(Strict):
     needs: list[TargetName] = []
     operands: list[Name] | None = None
     m: dict[Count, list[Count]] = {}
-    any_scale_id: bool = False
+    n: dict[Count, Runs] = {}
+    pads_to_bytes: bool = False
+    takes_a_in_tmem: bool = True
+    may_be_sparse: bool = True
+    sparse_needs: list[TargetName] = []
+    scale_ids: dict[Count, list[Count]] = {}
 
 
 class Scale(Strict):
@@ -183,11 +189,9 @@ class Kind(Evidenced):
     layout: Name
     operands: dict[Name, Count]
     accumulators: dict[Name, list[Name] | None]
-    pads_to_bytes: bool = False
     depths: list[Depth]
     shapes: dict[Count, Shapes]
     scales: list[Scale] = []
-    scale_ids: list[Count] = [0]
     sparse_feature: Name = "tcgen05_sparse"
     forbids: list[Name] = []
 
@@ -198,7 +202,7 @@ class Tcgen05(Evidenced):
     weight_stationary: Shapes
     transposed_byte_n: dict[Count, Count]
     rubin_fields_need: list[TargetName]
-    packed_fp4_on: list[TargetName]
+    transposed_bits: list[Count]
     kinds: dict[Name, Kind]
 
 
@@ -231,6 +235,25 @@ class Registers(Evidenced):
     pipelines: dict[Name, Holder]
 
 
+class StageAlignment(Evidenced):
+    pipeline: Name
+    needs: list[TargetName]
+    bytes: Count
+
+
+class Narrower(Strict):
+    kinds: list[Name]
+    when: dict[Name, Count]
+    where: Text
+    n: Runs = []
+
+
+class Cutlass(Evidenced):
+    release: Dotted
+    padded_tile_k: Count
+    narrower: list[Narrower]
+
+
 class Widening(Strict):
     plain: list[Name]
     scaled: list[Name]
@@ -247,6 +270,8 @@ class Kernels(Strict):
     tcgen05: Tcgen05
     register_mma: RegisterForms
     registers: Registers
+    stage_alignment: StageAlignment
+    cutlass: Cutlass
 
 
 def _pattern(text: str) -> str:

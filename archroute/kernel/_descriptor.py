@@ -1,49 +1,25 @@
-"""The 32-bit instruction descriptor of tcgen05.mma. ptxas accepts any value, so this checks."""
+"""The 32-bit instruction descriptor of tcgen05.mma."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from typing import Any
 
 from .._database import lookup
 from .._database.database import current_database
-from .._database.kernels import Depth, Kind
+from .._database.kernels import Kind
 from .._model.errors import InvalidInput
 from .._model.record import Record
-from .._model.text import choice, either, quote
-from .._routing import features
+from .._model.text import choice, quote
 from . import _values as values
-from ._tcgen05 import Form, forms, offers, rules, takes
-
-_FLAGS = ("trans_a", "trans_b", "neg_a", "neg_b", "sparse", "saturate")
-# Fields that only some kinds have, with the value that stands for "not used".
-_UNUSED: dict[str, object] = dict.fromkeys(_FLAGS, False) | {
-    "sparse_selector": 0,
-    "max_shift": 0,
-    "scale": None,
-    "sf_id_a": 0,
-    "sf_id_b": 0,
-    "sfa_lanes": 32,
-    "sparsity_version": 0,
-}
-_N_UNIT, _M_TOP_BIT = 8, 20  # M's field always ends where bit 0 of M would be bit 20
+from ._cutlass import refuses_shape
+from ._descriptor_rules import Verifier
+from ._tcgen05 import field_codes, rules
 
 
 def _kind_name(value: object) -> str:
     if isinstance(value, str):
         value = value.strip().lower().lstrip(".").removeprefix("kind::")
     return choice(value, "kind", rules()["kinds"])
-
-
-def _codes(kind: Kind, field: str) -> dict[Any, int]:
-    """Each value that a field of this kind can hold, with its code."""
-    low, width = rules()["layouts"][kind["layout"]][field]
-    if field in ("a", "b"):
-        return dict(kind["operands"])
-    if field in rules()["codes"]:
-        return {int(v) if v.isdigit() else v: code for v, code in rules()["codes"][field].items()}
-    unit = {"n": _N_UNIT, "m": 1 << max(low - _M_TOP_BIT, 0)}.get(field, 1)
-    return {code * unit: code for code in range(1 << width)}
 
 
 class InstructionDescriptor(Record):
@@ -71,7 +47,7 @@ class InstructionDescriptor(Record):
         sf_id_a: The byte of a tensor-memory cell at which A's scales start.
         sf_id_b: The same for B's.
         sfa_lanes: The lanes over which A's scales lie: 32 or 128.
-        sparsity_version: The layout of the sparsity metadata, for fp4.
+        sparsity_version: The layout of the sparsity metadata, for fp4: 1 on sm_107a, and else 0.
         target: The target that must have all this, if one was given.
         cta_group: The `.cta_group` that it must be legal for, if one was given.
         ws: Whether it is for the `.ws` form, if that was said.
@@ -157,111 +133,28 @@ class InstructionDescriptor(Record):
             cta_group=None if cta_group is None else values.one_of(cta_group, "cta_group", (1, 2)),
             ws=None if ws is None else values.flag(ws, "ws"),
         )
-        self._verify_fields()
-        form = self._verify_shape()
-        if self.target:
-            self._verify_target(self.target, form)
+        Verifier(self).verify()
 
     @property
     def _facts(self) -> Kind:
         return rules()["kinds"][self.kind]
 
     @property
-    def _depth(self) -> Depth:
-        depths = {d["k"] << self.sparse: d for d in self._facts["depths"]}
-        if self.k not in depths:
-            raise self._refuse("k", sorted(depths))
-        return depths[self.k]
-
-    def _refuse(self, field: str, allowed: Any, context: str = "") -> InvalidInput:
-        return InvalidInput(
-            f"{field} is {quote(getattr(self, field))}, which kind::{self.kind} does not "
-            f"allow{context}.",
-            f"Use {either(dict.fromkeys(allowed))}.",
-        )
-
-    def _verify_fields(self) -> None:
-        facts, depth = self._facts, self._depth
-        layout = rules()["layouts"][facts["layout"]]
-        allowed: dict[str, Any] = {f: _codes(facts, f) for f in layout if f not in ("m", "n")}
-        allowed |= {f: [v] for f, v in _UNUSED.items() if f not in layout or f in facts["forbids"]}
-        allowed["d"] = [d for d, by in facts["accumulators"].items() if takes(by, self.a, self.b)]
-        if facts["scales"]:
-            allowed["scale"] = [scale["type"] for scale in facts["scales"]]
-            if not depth["any_scale_id"]:
-                allowed["sf_id_a"] = allowed["sf_id_b"] = facts["scale_ids"]
-        if depth["operands"]:
-            allowed["a"] = allowed["b"] = depth["operands"]
-        for field in sorted(allowed):
-            if getattr(self, field) not in allowed[field]:
-                raise self._refuse(field, allowed[field], " here")
-
-    def _verify_shape(self) -> Form:
-        ways = [
-            form
-            for form in forms(self._facts, self._depth)
-            if self.cta_group in (None, form.cta_group)
-            and self.ws in (None, form.ws)
-            and (form.ws or not self.max_shift)
+    def stricter_in_cutlass(self) -> tuple[str, ...]:
+        """Why CUTLASS has no atom for this shape, for people. It is empty where there is one."""
+        shape = (self.m, self.n, self.k)
+        refusals = [
+            refuses_shape(self.kind, shape, form.cta_group, sparse=self.sparse, ws=form.ws)
+            for form in Verifier(self).legal_forms()
         ]
-        if not ways:
-            raise InvalidInput(
-                f"kind::{self.kind} has no form with cta_group {self.cta_group}, ws {self.ws} and "
-                f"max_shift {self.max_shift}.",
-                ".ws is for one CTA and unscaled kinds, and max_shift is for .ws alone.",
-            )
-        if not (tall := [form for form in ways if self.m in form.m]):
-            raise self._refuse("m", sorted(m for form in ways for m in form.m), " in this form")
-        for form in tall:
-            if self.n in self._widths(form):
-                return form
-        widths = sorted({n for form in tall for n in self._widths(form)})
-        shown = list(map(str, widths))
-        if len(shown) >= 8:
-            shown = [", ".join(shown[:6]) + " and so on", shown[-1]]
-        raise self._refuse("n", shown, f" with m {self.m} in this form")
-
-    def _widths(self, form: Form) -> Iterator[int]:
-        transposed_bytes = self.trans_b and values.bits(self.b) == 8
-        unit = rules()["transposed_byte_n"][str(form.cta_group)] if transposed_bytes else 1
-        most = rules()["weight_stationary"]["most_sparse_n"] if form.ws and self.sparse else None
-        return (n for n in values.expand_runs(form.n) if n % unit == 0 and n <= (most or n))
-
-    def _verify_target(self, name: str, form: Form) -> None:
-        db, facts = current_database(), self._facts
-        target = lookup.target(db, name)
-        needed = {
-            facts["feature"]: True,
-            facts["sparse_feature"]: self.sparse,
-            "tcgen05_ws": form.ws,
-            "tcgen05_cta_pair": form.cta_group == 2,
-        }
-        offered = features.at_best(db, target)
-        if lacking := [
-            feature for feature, used in needed.items() if used and feature not in offered
-        ]:
-            raise InvalidInput(
-                f"{target} lacks {lacking[0]}, which this kind::{self.kind} descriptor needs.",
-                "`archroute show` lists the targets that have it.",
-            )
-        gates = {"k": self._depth["needs"]}
-        gates["scale"] = next((s["needs"] for s in facts["scales"] if s["type"] == self.scale), [])
-        for field in ("sfa_lanes", "sparsity_version"):
-            if getattr(self, field) != _UNUSED[field]:
-                gates[field] = rules()["rubin_fields_need"]
-        for field, needs in gates.items():
-            if not offers(db, target, needs):
-                raise InvalidInput(
-                    f"{field} is {getattr(self, field)}, which {target} lacks.",
-                    f"It needs {either(needs)}.",
-                )
+        return tuple(filter(None, refusals)) if all(refusals) else ()
 
     def encode(self) -> int:
         """The 32 bits that tcgen05.mma takes as its `idesc` operand."""
         facts = self._facts
-        value = sum(1 << bit for bit in self._depth["bits"])
+        value = sum(1 << bit for bit in Verifier(self).depth["bits"])
         for field, (low, _) in rules()["layouts"][facts["layout"]].items():
-            value |= _codes(facts, field)[getattr(self, field)] << low
+            value |= field_codes(facts, field)[getattr(self, field)] << low
         return value
 
     @classmethod
@@ -280,7 +173,9 @@ class InstructionDescriptor(Record):
         fields: dict[str, Any] = {}
         for field, (low, width) in rules()["layouts"][facts["layout"]].items():
             code = number >> low & (1 << width) - 1
-            fields[field] = next((v for v, c in _codes(facts, field).items() if c == code), None)
+            fields[field] = next(
+                (v for v, c in field_codes(facts, field).items() if c == code), None
+            )
             if fields[field] is None:
                 raise InvalidInput(
                     f"{number:#010x} has the code {code} for {field}, unknown to kind::{name}.",

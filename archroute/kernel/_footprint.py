@@ -5,16 +5,18 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from .._database.kernels import kernels
+from .._model.labels import FitLimit
 from ._instructions import Chooser, Instruction
 from ._matmul import Matmul, widens
 from ._registers import Registers, registers
 from ._scales import ScaleLayout
-from ._tcgen05 import offers, rules
+from ._tcgen05 import offers
 from ._values import CELL_BITS, allocation_for, bits, ceil_div
 
 
 class Footprint(NamedTuple):
     stage: dict[str, int]  # the bytes of one stage, by use
+    alignment: int  # all stages together are rounded up to this
     epilogue_bytes: int
     smem_limit: int | None
     tmem: dict[str, int]  # columns, by use
@@ -33,6 +35,7 @@ class Footprint(NamedTuple):
     def smem(self, stages: int) -> dict[str, int]:
         """Bytes, by use."""
         parts = {use: size * stages for use, size in self.stage.items()}
+        parts["padding"] = -sum(parts.values()) % self.alignment
         parts["epilogue"] = self.epilogue_bytes
         return {use: size for use, size in parts.items() if size}
 
@@ -40,7 +43,7 @@ class Footprint(NamedTuple):
         return sum(self.smem(stages).values())
 
     @property
-    def _broken_at_any_stage_count(self) -> str | None:
+    def _broken_at_any_stage_count(self) -> FitLimit | None:
         if self.registers.fits is False:
             return "registers"
         if self.tmem_limit is not None and self.tmem_allocated is None:
@@ -55,10 +58,11 @@ class Footprint(NamedTuple):
         tmem_is_unknown = self.tmem and self.tmem_limit is None
         if tmem_is_unknown or self.registers.fits is None or self.smem_limit is None:
             return None
-        return max(self.smem_limit - self.epilogue_bytes, 0) // self.stage_bytes
+        room = max(self.smem_limit - self.epilogue_bytes, 0)
+        return (room - room % self.alignment) // self.stage_bytes
 
     @property
-    def limited_by(self) -> str | None:
+    def limited_by(self) -> FitLimit | None:
         """The limit that sets `max_stages`."""
         if self.max_stages is None:
             return None
@@ -79,7 +83,8 @@ def footprint(chooser: Chooser, matmul: Matmul, chosen: Instruction) -> Footprin
     if allocated and capacity is not None and allocated > capacity:
         allocated = None
     return Footprint(
-        stage=_stage(chooser, matmul, chosen),
+        stage=_stage(matmul, chosen),
+        alignment=_alignment(chooser, chosen),
         epilogue_bytes=matmul.epilogue_bytes,
         smem_limit=limits.smem_per_block_optin,
         tmem=tmem,
@@ -89,15 +94,19 @@ def footprint(chooser: Chooser, matmul: Matmul, chosen: Instruction) -> Footprin
     )
 
 
-def _stage(chooser: Chooser, matmul: Matmul, chosen: Instruction) -> dict[str, int]:
+def _alignment(chooser: Chooser, chosen: Instruction) -> int:
+    rule = kernels()["stage_alignment"]
+    narrow = chosen.pipeline == rule["pipeline"] and widens(chosen.operands.a)
+    return rule["bytes"] if narrow and offers(chooser.db, chooser.target, rule["needs"]) else 1
+
+
+def _stage(matmul: Matmul, chosen: Instruction) -> dict[str, int]:
     """Operands are counted as they are stored, before any widening."""
     m, n, k = matmul.tile
     own_m, own_n = m // matmul.cta_group, n // matmul.cta_group
-    packs_fp4 = offers(chooser.db, chooser.target, rules()["packed_fp4_on"])
     parts = {}
     for use, dtype, rows in (("a", matmul.a, own_m), ("b", matmul.b, own_n)):
-        padded = chosen.pads_to_bytes and not (packs_fp4 and bits(dtype) == 4)
-        parts[use] = rows * ceil_div(k * (8 if padded else bits(dtype)), 8)
+        parts[use] = rows * ceil_div(k * (8 if chosen.pads_to_bytes else bits(dtype)), 8)
     if matmul.a_in_tmem:
         del parts["a"]
     # Each CTA of a pair holds half of B, but needs the scales of all of it.
@@ -122,8 +131,9 @@ def _tensor_memory(matmul: Matmul, chosen: Instruction) -> dict[str, int]:
     if scaling := chosen.operands.scaling:
         for use, rows in (("scale_a", own_m), ("scale_b", n)):
             columns[use] = ScaleLayout(rows, k, scaling.block).tmem_columns or 0
-    # A widened A leaves the registers for tensor memory, since the MMA cannot read registers.
-    if matmul.a_in_tmem or chosen.operands.a != matmul.a:
+    if chosen.reads_a_from_tmem(matmul):
         width_in_bits = 8 if chosen.pads_to_bytes else bits(chosen.operands.a)
-        columns["a"] = ceil_div(own_m, lanes) * ceil_div(k * width_in_bits, CELL_BITS)
+        # A folded block reads its rows of A from both halves of the lanes.
+        ranges = m // height if matmul.cta_group > 1 else ceil_div(m, lanes)
+        columns["a"] = ranges * ceil_div(k * width_in_bits, CELL_BITS)
     return columns

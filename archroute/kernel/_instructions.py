@@ -26,6 +26,10 @@ class Instruction(NamedTuple):
     emulated: bool = False
     pads_to_bytes: bool = False  # whether it reads fp4 and fp6 as a byte each
 
+    def reads_a_from_tmem(self, asked: Matmul) -> bool:
+        # A widened A leaves the registers for tensor memory, since the MMA cannot read registers.
+        return self.pipeline == "tmem" and (asked.a_in_tmem or self.operands.a != asked.a)
+
 
 class Chosen(NamedTuple):
     instruction: Instruction
@@ -77,15 +81,17 @@ class Chooser:
             return f"{passed}: {scales} need {either(scale['needs'])}."
         misfit = ""
         for depth in kind["depths"]:
-            if offers(self.db, self.target, depth["needs"]) and takes(
-                depth["operands"], matmul.a, matmul.b
+            if (
+                offers(self.db, self.target, depth["needs"])
+                and takes(depth["operands"], matmul.a, matmul.b)
+                and (depth["takes_a_in_tmem"] or not matmul.a_in_tmem)
             ):
                 form = next(f for f in forms(kind, depth) if f.cta_group == matmul.cta_group)
                 shape = _shape(matmul.tile, form.m, form.n, depth["k"])
                 if not isinstance(shape, str):
                     text = f"tcgen05.mma.cta_group::{form.cta_group}.kind::{name}"
                     text += self._scale_size(kind, matmul)
-                    pads = kind["pads_to_bytes"]
+                    pads = depth["pads_to_bytes"]
                     return Instruction("tmem", text, shape, matmul, name, pads_to_bytes=pads)
                 misfit = shape
         return f"{passed}: {misfit}."

@@ -4,10 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from .._database.kernels import kernels
+from .._model.labels import Uncounted
+from .._model.text import listing
 from .._routing.route import Route
+from ._cutlass import stricter
 from ._footprint import Footprint
 from ._instructions import Chosen, Instruction
 from ._matmul import Matmul, Tile
+from ._values import bits
+
+_IN_WORDS: dict[Uncounted, str] = {
+    "barriers": "barriers",
+    "alignment": "the alignment of the first stage",
+    "epilogue": "an epilogue's shared memory",
+    "widened_operands": "buffers for the widened operands",
+    "other_registers": "registers for operand fragments and addresses",
+    "producer_warps": "warps that only load",
+}
 
 
 def reasons(
@@ -17,7 +31,11 @@ def reasons(
         yield "f32 operands are taken as tf32, which keeps 10 bits of mantissa."
     yield from chosen.passed_over
     yield from _choice_reasons(found, matmul, chosen.instruction)
-    yield from _fit_reasons(found, matmul, chosen.instruction, used)
+    yield from stricter(matmul, chosen.instruction)
+    yield from _size_reasons(matmul, chosen.instruction)
+    yield from _fit_reasons(found, matmul, used)
+    left_out = [_IN_WORDS[each] for each in not_counted(matmul, chosen.instruction)]
+    yield f"Not counted: {listing(left_out)}."
     if nearest:
         yield f"The nearest tile that fits is {_size(nearest)}."
 
@@ -41,9 +59,7 @@ def _choice_reasons(found: Route, matmul: Matmul, chosen: Instruction) -> Iterat
         yield "f64 also has m16n8k4 to m16n8k16 here, which issue fewer instructions."
 
 
-def _fit_reasons(
-    found: Route, matmul: Matmul, chosen: Instruction, used: Footprint
-) -> Iterator[str]:
+def _fit_reasons(found: Route, matmul: Matmul, used: Footprint) -> Iterator[str]:
     needed, oversized = used.smem_bytes(matmul.stages), found.limits.smem_per_block_oversized
     if used.max_stages is None:
         yield f"The limits of GPU {found.compute_capability} are unknown, so the fit is too."
@@ -59,13 +75,22 @@ def _fit_reasons(
     if held.fits is False:
         yield (
             f"Registers do not fit: the accumulator takes {held.accumulator:,}, and a block has "
-            f"{held.limit:,}. Each thread needs {held.working} more, and may have "
-            f"{found.limits.regs_per_thread}."
+            f"{held.limit:,}. Each thread needs at least {held.working} beside its share, and may "
+            f"have {found.limits.regs_per_thread}."
         )
 
 
-def not_counted(matmul: Matmul, chosen: Instruction) -> Iterator[str]:
+def _size_reasons(matmul: Matmul, chosen: Instruction) -> Iterator[str]:
+    if chosen.pads_to_bytes and min(bits(matmul.a), bits(matmul.b)) < 8:
+        yield "This instruction reads fp4 and fp6 from a byte of shared memory each."
+    if chosen.operands.scaling:
+        tile = kernels()["scale_tiles"]["nvidia"]
+        yield f"Scales are padded to tiles of {tile['rows']} rows by {tile['groups']} blocks."
+
+
+def not_counted(matmul: Matmul, chosen: Instruction) -> Iterator[Uncounted]:
     yield "barriers"
+    yield "alignment"
     if not matmul.epilogue_bytes:
         yield "epilogue"
     if chosen.operands != matmul:

@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from itertools import product
 
 from .._model.errors import NoRoute
-from .._model.labels import Pipeline
+from .._model.labels import FitLimit, Pipeline, Uncounted
 from .._model.notice import Notice, WithNotices
 from .._model.record import FrozenMap
+from ._cutlass import stricter
 from ._descriptor import InstructionDescriptor
 from ._footprint import footprint
 from ._instructions import Chooser, Instruction
@@ -26,7 +27,7 @@ class MmaPlan(WithNotices):
 
     Attributes:
         compute_capability: The GPU, as text such as "12.1".
-        target: The target of the GPU's route.
+        target: The target that was given, or else that of the GPU's route.
         toolkit: The CUDA release of that route.
         pipeline: The matrix path of the instruction, which may be below the route's.
         instruction: Its PTX opcode, with modifiers.
@@ -59,9 +60,10 @@ class MmaPlan(WithNotices):
         not_counted: What a kernel needs besides, which `fits` leaves out.
         nearest_tile: For a tile that does not fit, the largest smaller one that does.
         descriptors: The tcgen05 instruction descriptor for each step along K.
+        stricter_in_cutlass: Those of the reasons that say what CUTLASS would refuse.
         reasons: Why better instructions were passed over, and what does not fit, for people.
         warnings: Each of the notices as a sentence.
-        notices: Those of the GPU's route.
+        notices: Those of the GPU's route, and one where a target was given as the GPU.
     """
 
     compute_capability: str
@@ -92,10 +94,11 @@ class MmaPlan(WithNotices):
     accumulator_registers_per_thread: int | None = None
     fits: bool | None
     max_stages: int | None
-    limited_by: str | None = None
-    not_counted: tuple[str, ...] = ()
+    limited_by: FitLimit | None = None
+    not_counted: tuple[Uncounted, ...] = ()
     nearest_tile: tuple[int, int, int] | None
     descriptors: tuple[int, ...]
+    stricter_in_cutlass: tuple[str, ...] = ()
     reasons: tuple[str, ...]
     warnings: tuple[str, ...] = ()
     notices: tuple[Notice, ...] = ()
@@ -147,6 +150,7 @@ def plan_mma(chooser: Chooser, matmul: Matmul) -> MmaPlan:
         not_counted=tuple(not_counted(matmul, chosen)),
         nearest_tile=nearest,
         descriptors=tuple(_descriptors(chosen)),
+        stricter_in_cutlass=tuple(stricter(matmul, chosen)),
         reasons=tuple(reasons(found, matmul, choice, used, nearest)),
         notices=found.notices,
     )

@@ -53,7 +53,7 @@ def accepted(cases):
         command = [oracles.program("g++"), "-std=c++17", "-w", "-fsyntax-only", *includes]
         source = "\n".join([*head, *lines, "#error the last line\n"])
         said = oracles.run(*command, "-fno-diagnostics-show-caret", "-xc++", "-", input=source)
-    faulty = set(map(int, re.findall(r"<stdin>:(\d+):", said.stderr)))
+    faulty = set(map(int, re.findall(r"<stdin>:(\d+):\d+:", said.stderr)))
     assert len(head) + len(lines) + 1 in faulty, said.stderr[-3000:]
     assert min(faulty) > len(head), said.stderr[:3000]
     return [number not in faulty for number, _ in enumerate(lines, len(head) + 1)]
