@@ -199,11 +199,8 @@ tcgen05:
 # Who holds an accumulator. `warps` issue one instruction together; for tensor memory, so many are
 # needed to read all its lanes. `working` is the least that a thread needs beside the accumulator.
 registers:
-  evidence: cuda_occupancy.h for the units. `working` is what ptxas 13.5 (12.9 for mma_v1) needs for a
-    bare loop of the instruction. With less it refuses wgmma, and spills the others.
-  warp: 32
-  unit: 8
-  parts: 4
+  evidence: What ptxas 13.5 (12.9 for mma_v1) needs for a bare loop of the instruction.
+    With less it refuses wgmma, and spills the others.
   pipelines:
     tmem: {warps: 4}
     wgmma: {warps: 4, working: 26}

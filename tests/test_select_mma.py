@@ -192,7 +192,7 @@ def with_operands(text):
     return f"{text} {total}, {vector(m * k, a)}, {vector(n * k, a)}, {total}{scales};"
 
 
-def every_instruction(gpu, release):
+def every_instruction(gpu, release, target):
     narrow = ["e4m3", "e5m2", "e2m3", "e3m2", "e2m1"]
     groups = [["f16", "bf16"], ["tf32"], ["f64"], ["s8", "u8"], ["s4", "u4"], narrow]
     scales = [(None, None), *itertools.product(["ue8m0", "ue4m3", "ue5m3"], [16, 32])]
@@ -226,6 +226,7 @@ def every_instruction(gpu, release):
                         scale_block=block,
                         cta_group=cta_group,
                         toolkit=release,
+                        target=target,
                     ).instruction
                 except (InvalidInput, NoRoute):
                     continue
@@ -249,10 +250,21 @@ def every_instruction(gpu, release):
     ],
 )
 def test_every_instruction_that_it_can_return_assembles(gpu, release):
-    statements = {text: with_operands(text) for text in set(every_instruction(gpu, release))}
+    assert_all_assemble(gpu, release)
+
+
+@pytest.mark.oracle
+@pytest.mark.parametrize(("gpu", "target"), [("10.3", "sm_100f"), ("12.1", "sm_120")])
+def test_and_so_does_every_one_for_a_lesser_target(gpu, target):
+    assert_all_assemble(gpu, shipped.NEWEST_WHEEL, target)
+
+
+def assert_all_assemble(gpu, release, target=None):
+    instructions = set(every_instruction(gpu, release, target))
+    statements = {text: with_operands(text) for text in instructions}
     found = route(gpu, toolkit=release)
     outcome = Prober(oracles.ptxas(release), statements).assemble(
-        Target.of(found.target), Version.of(found.ptx_version), list(statements)
+        Target.of(target or found.target), Version.of(found.ptx_version), list(statements)
     )
     assert len(statements) >= 5
     assert outcome.errors == {}

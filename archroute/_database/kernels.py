@@ -113,9 +113,6 @@ class Holder(TypedDict):
 
 
 class Registers(Evidenced):
-    warp: int
-    unit: int
-    parts: int
     pipelines: dict[str, Holder]
 
 

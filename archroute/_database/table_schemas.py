@@ -229,9 +229,6 @@ class Holder(Strict):
 
 
 class Registers(Evidenced):
-    warp: Count
-    unit: Count
-    parts: Count
     pipelines: dict[Name, Holder]
 
 

@@ -53,7 +53,7 @@ def _ignored_suffix(db: Database, gpu: object, found: Route) -> Iterator[Notice]
         yield notice(
             "suffix_ignored",
             f"{named} was read as GPU {found.compute_capability}, so this answer is for "
-            f"{found.target}, and may use what {named} lacks.",
+            f"{found.target}. It may not hold for {named}.",
             f'Give target="{named}" as well.' if named in db.targets else None,
             target=named,
             gpu=found.compute_capability,

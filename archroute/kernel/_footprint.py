@@ -6,12 +6,15 @@ from typing import NamedTuple
 
 from .._database.kernels import kernels
 from .._model.labels import FitLimit
+from .._routing.route import Route
 from ._instructions import Chooser, Instruction
 from ._matmul import Matmul, widens
 from ._registers import Registers, registers
 from ._scales import ScaleLayout
 from ._tcgen05 import offers
 from ._values import CELL_BITS, allocation_for, bits, ceil_div
+
+_EXCLUSIVE = "tcgen05_alloc_exclusive"
 
 
 class Footprint(NamedTuple):
@@ -69,16 +72,24 @@ class Footprint(NamedTuple):
         return self._broken_at_any_stage_count or "shared_memory"
 
     def fits(self, stages: int) -> bool | None:
+        """One known limit is enough for a no. A yes needs them all."""
+        if self.smem_limit is not None and self.smem_bytes(stages) > self.smem_limit:
+            return False
         return None if self.max_stages is None else stages <= self.max_stages
+
+
+def tmem_capacity(route: Route) -> int | None:
+    """The most columns that this route's code can allocate."""
+    columns = route.limits.tmem_columns
+    if not columns or _EXCLUSIVE in route.features:
+        return columns
+    return min(columns, max(kernels()["tensor_memory"]["allocations"]))
 
 
 def footprint(chooser: Chooser, matmul: Matmul, chosen: Instruction) -> Footprint:
     limits = chooser.route.limits
     tmem = _tensor_memory(matmul, chosen) if chosen.pipeline == "tmem" else {}
-    exclusive = "tcgen05_alloc_exclusive" in chooser.route.features
-    capacity = limits.tmem_columns
-    if capacity and not exclusive:
-        capacity = min(capacity, max(kernels()["tensor_memory"]["allocations"]))
+    exclusive, capacity = _EXCLUSIVE in chooser.route.features, tmem_capacity(chooser.route)
     allocated = allocation_for(sum(tmem.values()), exclusive) if tmem else 0
     if allocated and capacity is not None and allocated > capacity:
         allocated = None
@@ -90,7 +101,7 @@ def footprint(chooser: Chooser, matmul: Matmul, chosen: Instruction) -> Footprin
         tmem=tmem,
         tmem_limit=capacity,
         tmem_allocated=allocated,
-        registers=registers(limits, matmul, chosen),
+        registers=registers(chooser.sm, matmul, chosen),
     )
 
 

@@ -11,6 +11,7 @@ from .._model.labels import Pipeline
 from .._model.target import Capability, Target
 from .._model.text import either
 from .._routing import features
+from .._routing.residency import Sm
 from .._routing.route import Route
 from ._matmul import Matmul, Scaling, Tile, widens
 from ._tcgen05 import forms, offers, rules, takes
@@ -39,8 +40,10 @@ class Chosen(NamedTuple):
 class Chooser:
     def __init__(self, db: Database, route: Route) -> None:
         self.db, self.route, self.target = db, route, Target.of(route.target)
+        gpu = Capability.of(route.compute_capability)
+        self.sm = Sm(db, gpu)
         # The driver compiles PTX for the real GPU, so that is where emulation is decided.
-        as_ptx = self.target._replace(capability=Capability.of(route.compute_capability))
+        as_ptx = self.target._replace(capability=gpu)
         self._generated = as_ptx if route.output == "ptx" else self.target
 
     def choose(self, matmul: Matmul) -> Chosen:

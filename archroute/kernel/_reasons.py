@@ -19,7 +19,7 @@ _IN_WORDS: dict[Uncounted, str] = {
     "alignment": "the alignment of the first stage",
     "epilogue": "an epilogue's shared memory",
     "widened_operands": "buffers for the widened operands",
-    "other_registers": "registers for operand fragments and addresses",
+    "other_registers": "the registers of fragments or addresses",
     "producer_warps": "warps that only load",
 }
 
@@ -62,7 +62,10 @@ def _choice_reasons(found: Route, matmul: Matmul, chosen: Instruction) -> Iterat
 def _fit_reasons(found: Route, matmul: Matmul, used: Footprint) -> Iterator[str]:
     needed, oversized = used.smem_bytes(matmul.stages), found.limits.smem_per_block_oversized
     if used.max_stages is None:
-        yield f"The limits of GPU {found.compute_capability} are unknown, so the fit is too."
+        yield (
+            f"Not all limits of GPU {found.compute_capability} are known: a yes needs those of its "
+            "shared memory, tensor memory, registers and threads."
+        )
     if used.smem_limit and needed > used.smem_limit:
         yield f"Shared memory does not fit: {needed:,} bytes, and the limit is {used.smem_limit:,}."
         if oversized and needed <= oversized:

@@ -6,6 +6,9 @@
 // Device code that is never called names this outside any template.
 void __syncthreads();
 
+// The headers define this only under nvcc.
+#define CUTLASS_SM90_COLLECTIVE_BUILDER_SUPPORTED
+
 #include <cutlass/cutlass.h>
 #include <cutlass/gemm/collective/collective_builder.hpp>
 
