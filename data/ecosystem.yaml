@@ -94,9 +94,10 @@ triton:
   # What its cache keeps beside a kernel's .ptx and .cubin, of which only the cubin is loaded.
   cache_stages: [.json, .ttir, .ttgir, .llir]
   # Where tl.dot is sure to take a pipeline that holds `num_stages` buffers, not one fewer.
+  # With input_precision="ieee", f32 takes none.
   asynchronous:
-    wgmma: {warps: [4, 8, 16], least_m: 64, least_n: 16, not_for: [f64]}
-    tmem: {warps: [4, 8], least_m: 64, least_n: 16, not_for: [f64, s8, u8]}
+    wgmma: {warps: [4, 8, 16], least_m: 64, least_n: 16, not_for: [f64, f32]}
+    tmem: {warps: [4, 8], least_m: 64, least_n: 16, not_for: [f64, f32, s8, u8]}
 
 compiler_libraries:
   evidence: The files of NVIDIA's wheels from 11.8 to 13.5, and cuda-pathfinder 1.10.2.

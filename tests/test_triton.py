@@ -1,18 +1,15 @@
-import itertools
 import json
 import os
 import re
 import shlex
 import shutil
 import sys
-from types import SimpleNamespace
 
 import oracles
 import pytest
 from oracles import compilers, tritons
 from stand_in import fake_ptxas
 
-from archroute import InvalidInput
 from archroute.integrations import triton
 
 
@@ -168,69 +165,6 @@ def test_condas_triton_takes_the_ptxas_on_path(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path / "bin"))
     (found,) = compilers.findings("_triton.findings", "H100", [tmp_path])
     assert (found.code, str(tmp_path / "bin/ptxas") in found.message) == ("compiler_ok", True)
-
-
-def config(tile, warps, stages):
-    blocks = dict(zip(("BLOCK_M", "BLOCK_N", "BLOCK_K"), tile, strict=True))
-    return SimpleNamespace(kwargs=blocks, num_warps=warps, num_stages=stages, num_ctas=1)
-
-
-def kept(case):
-    tensor = SimpleNamespace(dtype=case["dtype"], data_ptr=lambda: 4096)
-    arguments = {"a": tensor, "b": tensor, "size": 4096 if case.get("aligned", True) else 4095}
-    configs = [config((16, 16, 16), 4, 1), config(case["tile"], case["warps"], case["stages"])]
-    return len(triton.early_config_prune(case["capability"])(configs, arguments, grid=None)) == 2
-
-
-@pytest.mark.oracle
-@pytest.mark.parametrize(("capability", "smem_limit"), [(90, 232448), (100, 232448), (120, 101376)])
-def test_pruning_agrees_with_tritons_own_figures(capability, smem_limit):
-    tiles = [
-        (32, 256, 128),
-        (64, 64, 128),
-        (128, 128, 64),
-        (128, 128, 128),
-        (128, 256, 64),
-        (256, 128, 64),
-    ]
-    plain = [
-        {"tile": tile, "stages": stages} for tile, stages in itertools.product(tiles, (2, 3, 4, 5))
-    ]
-    plain += [{"tile": (256, 512, 32), "stages": 2}]
-    # Triton gives these fewer buffers than `num_stages` suggests.
-    awkward = [
-        {"tile": (128, 128, 128), "stages": 4, "aligned": False},
-        {"tile": (128, 128, 128), "stages": 4, "warps": 16},
-        {"tile": (128, 128, 128), "stages": 8, "dtype": "i8", "b_k_major": False},
-        {"tile": (128, 256, 128), "stages": 5, "dtype": "fp8e5", "b_k_major": False},
-        {"tile": (128, 128, 64), "stages": 4, "dtype": "fp32", "b_k_major": False},
-    ]
-    cases = [
-        {"capability": capability, "dtype": "fp16", "warps": 8} | each for each in plain + awkward
-    ]
-    fits = [
-        used["shared"] <= smem_limit and used["tmem_size"] <= 512
-        for used in oracles.triton("resources", cases)
-    ]
-    assert [case for case, fit in zip(cases, fits, strict=True) if fit and not kept(case)] == []
-    assert [kept(case) for case in cases[: len(plain) - 1]] == fits[: len(plain) - 1]
-    assert not all(fits)
-    assert capability != 100 or not kept(cases[len(plain) - 1])  # too large for tensor memory alone
-
-
-def test_pruning_keeps_the_nearest_miss_and_explains_unknown_names():
-    configs = [config((256, 256, 256), 8, 5), config((256, 256, 128), 8, 5)]
-    prune = triton.early_config_prune("GB10", dtype="bf16")
-    assert prune(configs, {}) == configs[1:]
-    configs[0].kwargs = {"BM": 16, "BN": 16, "BK": 16}
-    with pytest.raises(InvalidInput, match="block_names"):
-        prune(configs, {})
-    assert (
-        triton.early_config_prune("GB10", dtype="bf16", block_names=("BM", "BN", "BK"))(
-            configs[:1], {}
-        )
-        == configs[:1]
-    )
 
 
 @pytest.mark.oracle

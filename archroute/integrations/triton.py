@@ -1,4 +1,4 @@
-"""Helpers for Triton. They read the installed version's files, and do not import it."""
+"""Helpers for Triton. Importing them does not import it."""
 
 from __future__ import annotations
 
@@ -6,11 +6,12 @@ import os
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
+from .._model.errors import InvalidInput
+from .._model.text import quote
 from .._questions.architecture import ask_architecture
 from .._questions.env import ask_env
 from .._questions.session import GpuName, VersionName, current_session
 from ..kernel._values import element_type
-from ._triton import autotune
 from ._triton.environment import Environment
 
 __all__ = ["Environment", "configure", "early_config_prune", "environment"]
@@ -48,27 +49,47 @@ def early_config_prune(
     dtype: object = None,
     block_names: tuple[str, str, str] | None = None,
     k_major: bool = False,
+    kernel: object = None,
 ) -> Callable[..., list[Any]]:
     """A function for `triton.autotune(..., prune_configs_by={"early_config_prune": ...})`.
 
-    It drops configurations that cannot fit in shared or tensor memory. It is for kernels whose K
-    loop loads an A and a B tile for one `tl.dot`.
+    It drops configurations that cannot fit in shared or tensor memory, and always leaves one. For
+    any kernel, it runs Triton's compiler just far enough to learn what that allocates.
+
+    Called outside Triton's autotuner and without `kernel`, it has only the arguments. It then uses
+    a lower bound where they are those of a plain matmul, whose K loop loads an A and a B tile
+    straight into one `tl.dot`, and keeps everything otherwise. `dtype`, `block_names` and `k_major`
+    serve only that bound.
 
     Args:
         gpu: By default, the device of the first tensor argument.
-        dtype: The operands' type; by default those of the first two tensor arguments.
+        dtype: The operands' type; by default the narrowest, if two tensor arguments have it.
         block_names: The tile's M, N and K; by default BLOCK_M or BLOCK_SIZE_M, and so on.
         k_major: A promise that both operands are contiguous along K, which lets more 8-bit
             configurations be dropped.
+        kernel: The `triton.jit` function; by default that of the autotuner which calls.
 
     Raises:
-        InvalidInput: The type is unknown, or a launch does not show its types or its tile.
+        InvalidInput: An argument is malformed, or the bound finds no tile under those names.
     """
+    from ._triton import allocation, autotune, plain_matmul
+
+    if kernel is not None and not hasattr(kernel, "arg_names"):
+        raise InvalidInput(f"kernel is {quote(kernel)}.", "Give the `triton.jit` function itself.")
     given = None if dtype is None else element_type(dtype)
+    promises = plain_matmul.Promises(given, block_names, k_major)
 
     def prune(configs: Sequence[Any], named_args: Mapping[str, Any], **kwargs: Any) -> list[Any]:
-        launch = autotune.read_launch({**named_args, **kwargs}, given, k_major)
-        found = ask_architecture(current_session(), gpu=launch.device if gpu is None else gpu)
-        return autotune.those_that_may_fit(found, launch, configs, block_names)
+        arguments = {**named_args, **kwargs}
+        device = autotune.device_of(arguments) if gpu is None else gpu
+        found = ask_architecture(current_session(), gpu=device)
+        if not found.known:
+            return list(configs)
+        tuned = allocation.calling_kernel() if kernel is None else kernel
+        if tuned is None:
+            needs = [plain_matmul.least_allocation(found, c, arguments, promises) for c in configs]
+        else:
+            needs = autotune.tritons_allocations(found, tuned, configs, named_args, kwargs)
+        return autotune.those_that_may_fit(found, configs, needs)
 
     return prune
