@@ -4,6 +4,7 @@ import json
 import os
 import pickle
 import sys
+import weakref
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -84,6 +85,11 @@ def test_every_question_takes_it_as_one_gpu(held):
     )
     assert select_mma(held, "f16", "f16", tile="128x128x64").pipeline == "tmem"
     assert archroute.explain("", held).causes == ()
+
+
+def test_a_weak_proxy_of_a_device_is_one_gpu():
+    device = JaxDevice("NVIDIA H200", "9.0")
+    assert archroute.plan(weakref.proxy(device), toolkit="13.0").targets == ("sm_90a",)
 
 
 def test_a_numpy_array_of_names_is_a_list():

@@ -51,7 +51,8 @@ def typed_names(texts: Sequence[str]) -> list[str]:
 
 def listed_names(values: object) -> list[object]:
     """A list argument of GPUs. A text may hold several, or all that `nvidia-smi -L` prints."""
-    if not isinstance(values, Iterable) or _is_one_gpu(values):
+    # Numba hands out a weak proxy, whose type is iterable although the device is not.
+    if not (isinstance(values, Iterable) and hasattr(values, "__iter__")) or _is_one_gpu(values):
         values = [] if values is None else [values]
     names: list[object] = []
     for value in values:
