@@ -13,7 +13,7 @@ shared_memory:
   copy_alignment: 128  # of what TMA writes to
 
 # The first whose `feature` the target has and whose `needs` it meets. Each field is its lowest bit
-# and width; `set_bits` are set in every descriptor; `transposes` are the widths that may be MN-major.
+# and width; `set_bits` are set in every descriptor; `widths` are the elements' bits, by major.
 matrix_descriptors:
   - name: tcgen05.mma
     evidence: CUTLASS 4.9.0's make_umma_desc, built on the host for SM107.
@@ -22,7 +22,7 @@ matrix_descriptors:
     fields: {start: [0, 15], leading: [16, 15], stride: [32, 14], swizzle: [61, 3]}
     set_bits: [46]
     swizzles: {0: 0, 32: 6, 64: 4, 128: 2}
-    transposes: [8, 16]
+    widths: {k: [4, 8, 16, 32], mn: [8, 16]}
   - name: tcgen05.mma
     evidence: >-
       CUTLASS 4.9.0's make_umma_desc, built on the host. Its builders give MN-major tf32 a swizzle of
@@ -31,18 +31,19 @@ matrix_descriptors:
     fields: {start: [0, 14], leading: [16, 14], stride: [32, 14], swizzle: [61, 3]}
     set_bits: [46]
     swizzles: {0: 0, 32: 6, 64: 4, 128: 2}
-    transposes: [8, 16]
+    widths: {k: [4, 8, 16, 32], mn: [8, 16]}
   - name: wgmma
     evidence: CUTLASS 4.9.0's make_gmma_desc, built on the host. Only f16 and bf16 have transpose operands.
     feature: wgmma
     fields: {start: [0, 14], leading: [16, 14], stride: [32, 14], swizzle: [62, 2]}
     swizzles: {0: 0, 32: 3, 64: 2, 128: 1}
-    transposes: [16]
+    widths: {k: [8, 16, 32], mn: [16]}
 
 # cuTensorMapEncodeTiled. Each `code` is the value of the driver's enum.
 tensor_maps:
   evidence: >-
-    cuda.h of CUDA 13.5, and calls on an H200 with driver 580.178.04. Hopper lacks what is `only_read`.
+    cuda.h of CUDA 13.5, and calls on an H100 and an H200 with driver 580.178.04.
+    Hopper lacks what is `only_read`.
   most_rank: 5
   least_interleaved_rank: 3
   most_size: 4294967296  # 2^32
@@ -50,7 +51,7 @@ tensor_maps:
   stride_limit: 1099511627776  # 2^40
   most_box: 256
   most_element_stride: 8
-  most_box_bytes: 233472
+  most_box_bytes: 233472  # by bisection on the H100; it is also the shared memory of its SM
   alignment: 16
   interleaves: {0: 0, 16: 1, 32: 2}
   documented_swizzles: {32: "32"}  # by interleave; the driver takes others too

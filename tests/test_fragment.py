@@ -118,6 +118,7 @@ def test_what_a_warp_cannot_load(fragment, where, words):
         (lambda: Fragment("mma.m8n8k4.row.col.f32.f16.f16.f16"), "not one of the forms"),
         (lambda: Fragment(MMA, "e"), "operand"),
         (lambda: Fragment(MMA, dtype="f16"), "d is f32"),
+        (lambda: Fragment(plan("B200"), dtype="f16"), "d is f32"),
         (lambda: Fragment(plan("H100"), "b"), "only from shared memory"),
         (lambda: Fragment(plan("B200"), "a"), "not read A from registers"),
         (lambda: Fragment(plan("B200", tile=(64, 64, 64))), "64 rows"),

@@ -23,7 +23,7 @@ def check_shared_memory(row):
     assert np.vectorize(layout.offset)(*np.indices(layout.shape)).tolist() == row["offsets"], layout
     assert layout.nbytes == np.max(row["offsets"]) + max(row["bits"] // 8, 1)
     assert layout.descriptor("sm_100a") == row["sm_100a"], layout
-    if layout.major == "k" or dtype == "f16":  # CuTe also describes what wgmma cannot transpose
+    if dtype == "f16" or (layout.major == "k" and dtype != "e2m1"):  # what wgmma can read
         assert layout.descriptor("sm_90a") == row["sm_90a"], layout
 
 

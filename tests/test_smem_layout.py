@@ -5,7 +5,7 @@ import pytest
 
 import archroute
 from archroute import InvalidInput
-from archroute.kernel import SmemLayout, TensorMap
+from archroute.kernel import SmemLayout, TensorMap, select_mma
 
 TILE = SmemLayout((128, 64), "f16")
 FORMS = list(itertools.product((0, 32, 64, 128), ("k", "mn"), (False, True)))
@@ -48,6 +48,15 @@ def test_a_part_of_a_tile_moves_only_the_start():
     assert wide.descriptor("sm_90a", 2048, row=64) - first == 64 * 128 // 16
 
 
+def test_a_plan_gives_the_depth_of_a_step():
+    plan = select_mma("10.3", "nvfp4", "nvfp4", tile=(128, 128, 768), toolkit="13.0")
+    tile = SmemLayout((128, 768), "e2m1")
+    assert plan.shape[2] == 96
+    assert tile.descriptor(plan, col=96) - tile.descriptor(plan) == 3
+    with pytest.raises(InvalidInput, match="columns 192 to 287, across atoms"):
+        tile.descriptor(plan, col=192)
+
+
 @pytest.mark.parametrize(
     ("call", "words"),
     [
@@ -58,6 +67,7 @@ def test_a_part_of_a_tile_moves_only_the_start():
         (lambda: SmemLayout((128, 128), "e3m2"), "as u8"),
         (lambda: SmemLayout((128, 64), "f16", swizzle=16), "0, 32, 64 or 128"),
         (lambda: SmemLayout((128, 64), "f16", major="row"), "mn"),
+        (lambda: SmemLayout((128, 32), "f64").descriptor("sm_90a"), "cannot read K-major f64"),
         (lambda: TILE.offset(128, 0), "0 to 127"),
         (lambda: TILE.descriptor("sm_90"), "neither"),
         (lambda: TILE.descriptor("sm_120a"), "neither"),

@@ -27,7 +27,7 @@ class MatrixDescriptor(TypedDict):
     fields: dict[str, list[int]]
     set_bits: list[int]
     swizzles: dict[str, int]
-    transposes: list[int]
+    widths: dict[str, list[int]]
 
 
 class MapSwizzle(TypedDict):

@@ -23,7 +23,7 @@ class MatrixDescriptor(Strict):
     fields: dict[Name, tuple[Count, Count]]
     set_bits: list[Count] = []
     swizzles: dict[Count, Count]
-    transposes: list[Count]
+    widths: dict[Name, list[Count]]
 
 
 class MapSwizzle(Strict):

@@ -2,15 +2,46 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 from .._database import lookup
 from .._database.database import current_database
 from .._database.layouts import MatrixDescriptor, layouts
 from .._model.errors import InvalidInput
 from .._routing import features
+from ._select import MmaPlan
 from ._tcgen05 import offers
+from ._values import bits, integer, multiple
+
+if TYPE_CHECKING:
+    from ._smem import SmemLayout
 
 
-def descriptor_format(given: object) -> MatrixDescriptor:
+def describe(tile: SmemLayout, target: object, address: object, row: object, col: object) -> int:
+    form, rules = _format(target), layouts()["shared_memory"]
+    if bits(tile.dtype) not in form["widths"][tile.major]:
+        by_k = bits(tile.dtype) in form["widths"]["k"]
+        raise InvalidInput(
+            f"{form['name']} cannot read {tile.major.upper()}-major {tile.dtype} from this layout.",
+            'Transpose the operand, and use major="k".' if by_k else "Ask select_mma what can.",
+        )
+    planned = isinstance(target, MmaPlan) and target.pipeline in ("wgmma", "tmem") and target.shape
+    depth = planned[2] if planned else rules["step_bytes"] * 8 // bits(tile.dtype)
+    start = _start(tile, row, col, depth) + _address(tile, address, form)
+    leading, stride = _byte_offsets(tile)
+    value = sum(1 << bit for bit in form["set_bits"])
+    value |= form["swizzles"][str(tile.swizzle)] << form["fields"]["swizzle"][0]
+    for field, offset in {"start": start, "leading": leading, "stride": stride}.items():
+        if offset >= (reach := _reach(form, field)):
+            raise InvalidInput(
+                f"The {field} byte offset is {offset}, and must be below {reach}.",
+                "Use a smaller tile.",
+            )
+        value |= offset // rules["chunk_bytes"] << form["fields"][field][0]
+    return value
+
+
+def _format(given: object) -> MatrixDescriptor:
     db = current_database()
     target = lookup.target(db, getattr(given, "target", given))
     offered = features.at_best(db, target)
@@ -24,27 +55,52 @@ def descriptor_format(given: object) -> MatrixDescriptor:
     )
 
 
-def encode(
-    form: MatrixDescriptor, *, address: int, nbytes: int, swizzle: int, offsets: dict[str, int]
-) -> int:
-    """`offsets` are in bytes, by field. The start is counted from the tile's address."""
-    chunk, fields = layouts()["shared_memory"]["chunk_bytes"], form["fields"]
-    reach = chunk << fields["start"][1]
-    if address + nbytes > reach:
+def _reach(form: MatrixDescriptor, field: str) -> int:
+    return layouts()["shared_memory"]["chunk_bytes"] << form["fields"][field][1]
+
+
+def _start(tile: SmemLayout, row: object, col: object, depth: int) -> int:
+    """The offset, before the swizzle, of an MMA that reads `depth` columns."""
+    if tile.shape[1] % depth:
         raise InvalidInput(
-            f"The tile ends at {address + nbytes:#x}, and a descriptor of {form['name']} reaches "
-            f"{reach:#x} on this target.",
+            f"The tile's K is {tile.shape[1]}, and the MMA reads {depth} at a time.",
+            f"Make it a multiple of {depth}.",
+        )
+    first, width = multiple(col, "col", depth, tile.shape[1]), tile.atom[1]
+    if tile.swizzle and tile.major == "k" and first % width + depth > width:
+        raise InvalidInput(
+            f"The MMA reads columns {first} to {first + depth - 1}, across atoms of {width}, and "
+            "such a descriptor is not modelled.",
+            "Use a swizzle whose span is a multiple of the bytes of the MMA's K, or none.",
+        )
+    return tile._plain(multiple(row, "row", tile.atom[0], tile.shape[0]), first)
+
+
+def _address(tile: SmemLayout, given: object, form: MatrixDescriptor) -> int:
+    address = integer(given, "The address", 0, 1 << 64)
+    unit = tile.alignment if tile.swizzle else layouts()["shared_memory"]["chunk_bytes"]
+    if address % unit:
+        raise InvalidInput(
+            f"The address is {address:#x}, and with swizzle {tile.swizzle} a tile starts at a "
+            f"multiple of {unit}.",
+            "Align the tile. For a part of it, give the tile's address with row and col.",
+        )
+    if (end := address + tile.nbytes) > (reach := _reach(form, "start")):
+        raise InvalidInput(
+            f"The tile ends at {end:#x}, and a descriptor of {form['name']} reaches {reach:#x} on "
+            "this target.",
             "Give an address within the CTA's own shared memory, not a generic pointer, and a tile "
             "that fits there.",
         )
-    value = sum(1 << bit for bit in form["set_bits"])
-    value |= form["swizzles"][str(swizzle)] << fields["swizzle"][0]
-    for field, offset in (offsets | {"start": address + offsets["start"]}).items():
-        low, width = fields[field]
-        if offset >= chunk << width:
-            raise InvalidInput(
-                f"The {field} byte offset is {offset}, and must be below {chunk << width}.",
-                "Use a smaller tile.",
-            )
-        value |= offset // chunk << low
-    return value
+    return address
+
+
+def _byte_offsets(tile: SmemLayout) -> tuple[int, int]:
+    """The leading and the stride byte offset. As in CuTe, a step that is never taken is 0."""
+    down = tile.atom_strides[0] if tile.shape[0] > tile.atom[0] else 0
+    across = tile.atom_strides[1]
+    if not tile.swizzle:
+        return across, down
+    if tile.major == "mn":
+        return down, across
+    return layouts()["shared_memory"]["chunk_bytes"], down

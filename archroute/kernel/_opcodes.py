@@ -45,7 +45,8 @@ def read_operand(instruction: object, operand: object, dtype: object) -> Operand
     name = name if name in ("a", "b") else "d"
     if isinstance(instruction, MmaPlan):
         if instruction.pipeline == "tmem":
-            dtype = instruction.accumulator if dtype is None else dtype
+            _require_type(dtype, name, instruction.accumulator)
+            dtype = instruction.accumulator
             instruction = _accumulator_load(instruction, name)
         else:
             instruction = instruction.instruction
@@ -59,9 +60,13 @@ def read_operand(instruction: object, operand: object, dtype: object) -> Operand
             f"Give an MmaPlan that uses tensor cores, or an opcode such as {_EXAMPLES}.",
         )
     read = _multiplied(found, name)
-    if dtype is not None and values.element_type(dtype) != read.dtype:
-        raise InvalidInput(f"The instruction's {name} is {read.dtype}.", "Leave out dtype.")
+    _require_type(dtype, name, read.dtype)
     return read
+
+
+def _require_type(given: object, name: str, dtype: str) -> None:
+    if given is not None and values.element_type(given) != dtype:
+        raise InvalidInput(f"The instruction's {name} is {dtype}.", "Leave out dtype.")
 
 
 def _accumulator_load(plan: MmaPlan, name: str) -> str:

@@ -9,9 +9,8 @@ from .._model.errors import InvalidInput
 from .._model.record import Record
 from .._model.text import choice, quote
 from . import _values as values
-from ._matrix_descriptor import descriptor_format, encode
-
-_LARGEST_SIDE = 1 << 16
+from ._matmul import LARGEST_TILE_SIDE
+from ._matrix_descriptor import describe
 
 
 class SmemBox(Record):
@@ -75,8 +74,8 @@ class SmemLayout(Record):
         rules = layouts()["shared_memory"]
         if not isinstance(shape, tuple | list) or len(shape) != 2:
             raise InvalidInput(f"The shape is {quote(shape)}.", "Give (M, K) or (N, K).")
-        rows = values.integer(shape[0], "The number of rows", 1, _LARGEST_SIDE)
-        cols = values.integer(shape[1], "K", 1, _LARGEST_SIDE)
+        rows = values.integer(shape[0], "The number of rows", 1, LARGEST_TILE_SIDE)
+        cols = values.integer(shape[1], "K", 1, LARGEST_TILE_SIDE)
         self._set(
             shape=(rows, cols),
             dtype=values.element_type(dtype),
@@ -151,12 +150,13 @@ class SmemLayout(Record):
         )
 
     def descriptor(self, target: object, address: int = 0, *, row: int = 0, col: int = 0) -> int:
-        """The 64-bit matrix descriptor for an MMA that reads 32 bytes of K, from (row, col) on.
+        """The 64-bit matrix descriptor for an MMA that reads from (row, col) on.
 
         Where the address is known only on the device, add `address >> 4` to the descriptor there.
 
         Args:
             target: A target with wgmma or tcgen05.mma, such as "sm_90a"; or a `Route` or `MmaPlan`.
+                The MMA is taken to read 32 bytes of K, unless a plan gives its K.
             address: Where the whole tile starts in shared memory.
             row: The first row that the MMA reads, which starts an atom.
             col: The first column that it reads, a multiple of its K.
@@ -165,48 +165,4 @@ class SmemLayout(Record):
             InvalidInput: The target has neither MMA, the MMA cannot read this layout, or the
                 address is misaligned or too large.
         """
-        rules, form = layouts()["shared_memory"], descriptor_format(target)
-        if self.major == "mn" and self._bits not in form["transposes"]:
-            raise InvalidInput(
-                f"{form['name']} cannot read MN-major {self.dtype} from this layout.",
-                'Transpose the operand, and use major="k".',
-            )
-        depth = rules["step_bytes"] * 8 // self._bits
-        if self.shape[1] % depth:
-            raise InvalidInput(
-                f"The tile's K is {self.shape[1]}, and {form['name']} reads {depth} at a time.",
-                f"Make it a multiple of {depth}.",
-            )
-        start = self._plain(
-            values.multiple(row, "row", self.atom[0], self.shape[0]),
-            values.multiple(col, "col", depth, self.shape[1]),
-        )
-        leading, stride = self._descriptor_offsets()
-        return encode(
-            form,
-            address=self._aligned(address),
-            nbytes=self.nbytes,
-            swizzle=self.swizzle,
-            offsets={"start": start, "leading": leading, "stride": stride},
-        )
-
-    def _aligned(self, address: object) -> int:
-        number = values.integer(address, "The address", 0, 1 << 64)
-        unit = self.alignment if self.swizzle else layouts()["shared_memory"]["chunk_bytes"]
-        if number % unit:
-            raise InvalidInput(
-                f"The address is {number:#x}, and with swizzle {self.swizzle} a tile starts at a "
-                f"multiple of {unit}.",
-                "Align the tile. For a part of it, give the tile's address with row and col.",
-            )
-        return number
-
-    def _descriptor_offsets(self) -> tuple[int, int]:
-        """The leading and the stride byte offset. As in CuTe, a step never taken is 0."""
-        down = self.atom_strides[0] if self.shape[0] > self.atom[0] else 0
-        across = self.atom_strides[1]
-        if not self.swizzle:
-            return across, down
-        if self.major == "mn":
-            return down, across
-        return layouts()["shared_memory"]["chunk_bytes"], down
+        return describe(self, target, address, row, col)
