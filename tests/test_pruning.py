@@ -172,3 +172,10 @@ def test_the_kernel_is_found_through_what_people_wrap_it_in():
     assert pruning.ask("habits", [{}]) == [
         {"heuristics": [2], "wrapped hook": [2], "given kernel": [2], "unknown wrapper": [2, 8]}
     ]
+
+
+@pytest.mark.oracle
+def test_a_kernel_in_tritons_cache_gives_its_own_figure():
+    case = {"kind": "tutorial", "capability": 80, "tile": [32, 32, 32], "warps": 4, "stages": 3}
+    ((ours, tritons),) = pruning.ask("after_a_whole_compile", [case])
+    assert ours == tritons > 0

@@ -40,6 +40,16 @@ def launch(case):
     return getattr(kernels, name), config, arguments
 
 
+def stand_in_driver(capability):
+    driver = SimpleNamespace(
+        get_current_device=lambda: capability,
+        get_current_stream=lambda _: 0,
+        get_current_target=lambda: GPUTarget("cuda", capability, 32),
+    )
+    triton.runtime.driver.set_active(driver)
+    return driver
+
+
 def lower(kernel, config, arguments, capability):
     """A real launch on a stand-in driver, up to where Triton would write PTX."""
 
@@ -47,12 +57,7 @@ def lower(kernel, config, arguments, capability):
         metadata = next(each for each in given if isinstance(each, dict))
         raise Lowered({"shared": metadata["shared"], "tmem_size": metadata.get("tmem_size") or 0})
 
-    driver = SimpleNamespace(
-        get_current_device=lambda: capability,
-        get_current_stream=lambda _: 0,
-        get_current_target=lambda: GPUTarget("cuda", capability, 32),
-    )
-    triton.runtime.driver.set_active(driver)
+    driver = stand_in_driver(capability)
     type(make_backend(driver.get_current_target())).make_ptx = stop
     # These take most of the time, and only add barriers or optimise.
     llvm.optimize_module = lambda *_, **__: None
@@ -86,6 +91,14 @@ def pruned(case):
     assert kept[0] is broken
     shared, tmem_size = allocation(kernel, case["capability"], config, arguments, {})
     return {"kept": len(kept) == 2, "shared": shared, "tmem_size": tmem_size}
+
+
+def after_a_whole_compile(case):
+    """The pruner's figure for a kernel that is in Triton's cache, and the kernel's own."""
+    kernel, config, arguments = launch(case)
+    stand_in_driver(case["capability"])
+    compiled = kernel.run(grid=(1,), warmup=True, **arguments, **config.all_kwargs())
+    return [pruned(case)["shared"], compiled.metadata.shared]
 
 
 def habits(_case):

@@ -80,8 +80,9 @@ def least_allocation(
 
 def _operand_type(tensors: Sequence[Any], given: str | None) -> str | None:
     """The type that A and B share, whatever their places among the arguments."""
+    spellings = (getattr(tensor, "dtype", given) for tensor in tensors)
     try:
-        types = sorted((values.element_type(tensor.dtype) for tensor in tensors), key=values.bits)
+        types = sorted(map(values.element_type, spellings), key=values.bits)
     except InvalidInput:
         return None
     if len(types) > _MOST_TENSORS:  # scales, offsets, a table of pointers, or attention
@@ -128,7 +129,7 @@ def _aligned(integers: Mapping[str, int], tensors: Sequence[Any]) -> bool:
     strides = [value for name, value in integers.items() if "stride" in name.lower()]
     if len(strides) >= 2 * len(tensors) and strides.count(1) < len(tensors):
         return False
-    if any(hasattr(tensor, "stride") and 1 not in tensor.stride() for tensor in tensors):
+    if any(callable(getattr(t, "stride", None)) and 1 not in t.stride() for t in tensors):
         return False
     sizes = [value for value in integers.values() if value != 1]
     return all(value % _ALIGNMENT == 0 for value in (*sizes, *(t.data_ptr() for t in tensors)))
