@@ -58,6 +58,8 @@ fields:
   branch: '\d{3}'
   size: '0x[0-9a-f]{1,10}|\d{1,10}'
   limit: '0x[0-9a-f]{1,10}|\d{1,10}'
+  registers: '\d{1,3}(?!\d)'
+  block: '\d{1,4}(?:(?:x|, ?)\d{1,4}){0,2}(?!\d)'
   symbol_release: '\d{2}_\d{1,2}'
   soname: 'lib(?:cudart|cublas|cudnn|cufft|cufile|cupti|curand|cusolver|cusparse|cutensor|nccl|npp|nvjpeg|nvshmem|nvrtc|nvjitlink|nvvm|nvtoolsext|nvinfer|nvonnxparser|nvfatbin)[\w-]{0,40}\.so(?:\.\d{1,3}){0,3}'
   dll: '(?:cudart|cublas|cublaslt|cudnn|cufft|curand|cusolver|cusparse|nvrtc)[\w-]{0,30}64_[\d_]{1,8}\.dll'
@@ -170,6 +172,15 @@ clues:
   - evidence: reports
     given: {uses_cupy: "yes"}
     says: cupy[\w.]{0,40}CUDADriverError
+  - evidence: ran  # a kernel's registers, from ptxas -v and cuobjdump
+    says: |
+      used {registers} registers
+      REG:{registers} STACK:
+  - evidence: reports  # those and its block, from XLA, profilers and programs' own lines
+    unless: max(?:imum)?[ _](?:\w{1,12}[ _]){0,2}(?:registers|block)
+    says: |
+      registers per thread:? {registers}
+      block(?<!per.block)(?<!\wblock)(?: dims:| dimensions:| ?\[| ?= ?\() ?{block}
 
 # The driver's and the runtime's statuses, by number, name and text.
 statuses:
@@ -308,11 +319,7 @@ statuses:
     701:
       names: [cudaErrorLaunchOutOfResources, CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES]
       text: too many resources requested for launch
-      cause: out_of_resources
-      message: The block's threads need more registers between them than a block may have.
-      remedy: >-
-        Launch fewer threads in a block, or cap the kernel's registers with __launch_bounds__ or
-        -maxrregcount. `archroute show GPU` gives the limits.
+      rule: too_many_registers
     702:
       names: [cudaErrorLaunchTimeout, CUDA_ERROR_LAUNCH_TIMEOUT]
       text: the launch timed out and was terminated
@@ -1067,9 +1074,26 @@ messages:
       out of resource: shared memory, Required: {size}, Hardware limit: {limit}
   - tool: Triton
     evidence: reports
+    rule: too_many_threads
+    unless: Ignoring this choice|for benchmark choice
+    says: |
+      out of resource: threads, Required: {size}, Hardware limit: {limit}
+  - tool: Triton
+    evidence: wheels
+    rule: tensor_memory
+    unless: Ignoring this choice|for benchmark choice
+    says: |
+      out of resource: tensor memory, Required: {size}, Hardware limit: {limit}
+  - tool: Triton
+    evidence: wheels  # the same form; the wheel itself names only the three above
+    rule: block_registers
+    says: |
+      out of resource: registers, Required: {size}, Hardware limit: {limit}
+  - tool: Triton
+    evidence: wheels
     cause: out_of_resources
     says: |
-      out of resource: (?!shared){what}, Required: {size}, Hardware limit: {limit}
+      out of resource: (?!shared|threads|tensor memory|registers){what}, Required: {size}, Hardware limit: {limit}
     message: The kernel asks for {size} of {what}, and this GPU allows {limit}.
     remedy: Use smaller tiles, or fewer warps or stages; `archroute mma` says what fits.
   - tool: Triton

@@ -54,3 +54,19 @@ def library(*fatbins, cpu="x86_64"):
     fields = (3, MACHINES[cpu], 1, 64 + len(names) + len(data), 64, 64, len(sections), 1)
     header = struct.pack("<16sHHI16xQ4xH4xHHH", b"\x7fELF\x02\x01\x01", *fields)
     return header + names + data + table
+
+
+def cubin(architecture, kernels, *, relocatable=False):
+    """In the older ABI. `kernels` gives each name its registers."""
+    names, symbols, sections = b"\0.nv.info.k\0.text.k\0", bytes(24), []
+    for position, (name, registers) in enumerate(kernels.items()):
+        code = 3 + 2 * position
+        symbols += struct.pack("<IBBH16x", len(names), 0x12, 0x10, code)
+        names += name.encode() + b"\0"
+        sections += [(12, 1, 64, 0, 0, registers << 24), (1, 0x70000000, 64, 0, 0, code)]
+    tables = [(0, 3, 64, len(names), 0, 0), (0, 2, 64 + len(names), len(symbols), 1, 0)]
+    rows = [(0,) * 6, *tables, *sections]
+    fields = (1 if relocatable else 2, 190, 124, 64 + len(names + symbols), architecture)
+    header = struct.pack("<16sHHI16xQI", b"\x7fELF\x02\x01\x01\x33\x07", *fields)
+    header += struct.pack("<H4xHHH", 64, 64, len(rows), 1)
+    return header + names + symbols + b"".join(struct.pack("<II16xQQII16x", *r) for r in rows)

@@ -31,7 +31,8 @@ def read_cubin(window: Window, budget: Budget) -> Image:
     }
     if elf.abi < NEW_ABI:
         return old_abi_cubin(elf)
-    digits, suffix = elf.flags >> 8 & 0xFF, PLAIN
+    digits = elf.flags >> 8 & 0xFF
+    suffix: Suffix = PLAIN
     if elf.flags & _NEW_ABI_SPECIFIC or _declares_specific(sections.get(_COMPAT)):
         suffix = SPECIFIC
     elif _TOOLS in sections and b"-arch sm_%df " % digits in sections[_TOOLS].peek(0, 4096):

@@ -31,7 +31,7 @@ class Symbol(NamedTuple):
 
 class Resources(NamedTuple):
     registers: int
-    shared_bytes: int  # with the reserve, where the cubin counts it
+    shared_bytes: int
     stack_bytes: int | None  # None where no bound is recorded, as with recursion
     max_threads: int | None  # .maxntid
     required_threads: int | None  # .reqntid
@@ -70,7 +70,8 @@ class Cubin:
                     raise Unreadable(_CORRUPT_SYMBOLS)
                 yield Symbol(names[start:end].decode(errors="replace"), number, code)
 
-    def kernels(self) -> Iterator[tuple[str, Resources]]:
+    def kernels(self, reserve: int) -> Iterator[tuple[str, Resources]]:
+        """`reserve` is the driver's part of a shared section that is not empty."""
         # A kernel's own sections give the number of its code's.
         infos = {s.info: s for s in self._sections if s.name.startswith(_OWN_INFO)}
         shared = {s.info: s.size for s in self._sections if s.name.startswith(_OWN_SHARED)}
@@ -84,13 +85,14 @@ class Cubin:
             # The older ABI has these two in the code's section header too, or only there.
             registers = figures.get((_REGISTERS, number), text.info >> 24)
             barriers = own[_BARRIERS][:1] if _BARRIERS in own else [text.flags >> 20 & 31]
+            smem = shared.get(code, 0)
             if not registers or not barriers:
                 raise Unreadable(_CORRUPT_INFO)
             yield (
                 name,
                 Resources(
                     registers=registers,
-                    shared_bytes=shared.get(code, 0),
+                    shared_bytes=smem - reserve if smem >= reserve else smem,
                     stack_bytes=None if stack == _UNBOUNDED_STACK else stack,
                     max_threads=_threads(own.get(_MAX_THREADS)),
                     required_threads=_threads(own.get(_REQUIRED_THREADS)),

@@ -35,6 +35,7 @@ class Options(NamedTuple):
 class Case(NamedTuple):
     db: Database
     hits: Sequence[Hit]
+    clues: Sequence[Fields]
     said: Fields  # the most trusted value of each field
     gpus: Sequence[Gpu]  # of different capabilities, each with the driver
     toolkit: Version | None
@@ -88,6 +89,7 @@ def gather(db: Database, hits: Sequence[Hit], clues: Sequence[Fields], options: 
     return Case(
         db,
         hits,
+        clues,
         said,
         [gpu._replace(driver=driver) for gpu in gpus],
         options.toolkit or Version.read(said.get("toolkit", "")),

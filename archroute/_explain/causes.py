@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import get_args
 
 from .._database.database import Database
-from . import builds, drivers, instructions, kernels, libraries, ptx_versions, toolkits
+from . import builds, drivers, instructions, kernels, libraries, ptx_versions, resources, toolkits
 from .advice import Reason, candidate
 from .case import Case, Options, gather
 from .log import Log, plain_lines
@@ -32,7 +32,6 @@ _RULES: tuple[Rule, ...] = (
     instructions.target_mismatch,
     kernels.library_lacks_gpu,
     kernels.no_kernel_image,
-    kernels.shared_memory,
     kernels.torch_lacks_gpu,
     libraries.missing_library,
     libraries.old_nvjitlink,
@@ -41,6 +40,11 @@ _RULES: tuple[Rule, ...] = (
     ptx_versions.ptx_too_new,
     ptx_versions.ptx_too_old_for_instruction,
     ptx_versions.ptx_too_old_for_target,
+    resources.block_registers,
+    resources.shared_memory,
+    resources.tensor_memory,
+    resources.too_many_registers,
+    resources.too_many_threads,
     toolkits.unknown_target,
 )
 RULES = {rule.__name__: rule for rule in _RULES}  # as `messages.yaml` names them

@@ -1,4 +1,4 @@
-"""Libraries that have no code for the GPU, and kernels that ask too much of it."""
+"""Libraries that have no code for the GPU."""
 
 from __future__ import annotations
 
@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from .._arch_lists.build_list import BuildList
 from .._database.lookup import Gpu
 from .._model.target import Capability, Target
-from .._model.text import listing
 from .._routing.compatibility import cubin_runs, ptx_runs
 from .advice import DOCTOR, Reason, candidate, other_torch, rebuild, sentences, span_for
 from .case import Case, spelled
@@ -113,31 +112,3 @@ def library_lacks_gpu(case: Case, hit: Hit) -> Iterator[Reason]:
         elif gpu:
             remedy = f"Use a release that is built for {gpu.capability}, or another backend."
     yield Reason("library_lacks_gpu", message, remedy)
-
-
-def _bytes(text: str | None) -> int | None:
-    return int(text, 16 if "x" in text.lower() else 10) if text else None
-
-
-def shared_memory(case: Case, hit: Hit) -> Iterator[Reason]:
-    db, wanted, limit = case.db, _bytes(hit.fields.get("size")), _bytes(hit.fields.get("limit"))
-    most = {gpu: db.limits(gpu).smem_per_block_optin for gpu in db.architectures}
-    gpu = case.gpu.capability if case.gpu else None
-    own = most.get(gpu) if gpu else None
-    limit = limit or (own if own and (wanted is None or own < wanted) else None)
-    message = "The kernel asks for more shared memory than a block may have."
-    if wanted:
-        allowed = f"the {limit:,} that" if limit else "what"
-        message = (
-            f"The kernel asks for {wanted:,} bytes of shared memory, over {allowed} it may have."
-        )
-    able = [each for each, size in most.items() if size and wanted and size >= wanted]
-    remedy = "Use smaller tiles or fewer stages; `archroute mma` says what fits."
-    if "static" in hit.fields and able and (gpu is None or gpu in able):
-        remedy = (
-            "Make it dynamic shared memory and opt in to more, with cudaFuncSetAttribute and "
-            "cudaFuncAttributeMaxDynamicSharedMemorySize; or use less."
-        )
-    if able and "static" not in hit.fields:
-        message += f" Compute capability {listing(able)} can give that."
-    yield Reason("out_of_resources", message, remedy)

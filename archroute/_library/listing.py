@@ -14,6 +14,7 @@ def list_kernels(
     driver: VersionName | None = None,
     threads: int | None = None,
     dynamic_smem: int = 0,
+    missing: bool = False,
 ) -> KernelList:
     """Each kernel of a file, from the image that the GPU would load. The file is only read.
 
@@ -25,6 +26,8 @@ def list_kernels(
             newest is assumed.
         threads: The block size for each kernel's occupancy; by default its largest.
         dynamic_smem: The bytes of dynamic shared memory for each kernel's occupancy.
+        missing: Give only the kernels that are missing or unsure. Every image for another GPU is
+            then searched for them, where otherwise only the first 32 MiB are.
 
     Raises:
         InvalidInput: An argument is malformed, or the source itself cannot be read.
@@ -38,4 +41,5 @@ def list_kernels(
         driver=driver,
         threads=threads,
         dynamic_smem=dynamic_smem,
+        missing=missing,
     )

@@ -105,6 +105,7 @@ NoticeCode = Literal[
     "large_static_smem",
     "allocation_assumed",
     "kernels_not_read",
+    "other_images_not_read",
     "relocatable_code",
     # A result that was stored without its notices
     "unclassified",

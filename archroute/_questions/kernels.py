@@ -44,7 +44,8 @@ def ask_kernels(
             layout.visit(path)
             advance()
 
-        scanner = Scanner(KernelReader(loader).read, limits or ScanLimits(), visit)
+        reader = KernelReader(loader, compares_all=missing)
+        scanner = Scanner(reader.read, limits or ScanLimits(), visit)
         label, found = scan(scanner, source, label)
     present = {each.path for each in found}
     kept = [each for each in found if not layout.is_intermediate(each.path, present)]

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from bisect import bisect_left
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from .._database import launch
@@ -113,6 +114,20 @@ class Sm:
         sizes = range(most, 0, -self.warp_size)
         return next((size for size in sizes if self.by_registers(size, registers) != 0), 0)
 
+    def most_registers(self, threads: int, blocks: int = 1) -> int:
+        """For each thread, with that many blocks on an SM."""
+        most = self.limits.regs_per_thread or 0
+        return _highest(most, lambda count: (self.by_registers(threads, count) or 0) >= blocks)
+
+    def most_smem(self, blocks: int) -> int:
+        """For each of that many blocks on an SM."""
+        most = self.limits.smem_per_block_optin or 0
+        return _highest(most, lambda size: (self.by_smem(size) or 0) >= blocks)
+
+    def most_barriers(self, blocks: int) -> int:
+        most = launch.table()["barriers_per_block"]
+        return _highest(most, lambda count: (self._by_barriers(count) or blocks) >= blocks)
+
     def registers_taken(self, threads: int, registers: int) -> int:
         """What the hardware holds against the limit for a block."""
         partitions = self._rules["launch_partitions"] or self._rules["partitions"]
@@ -162,3 +177,8 @@ def _passes(amount: int, limit: int | None) -> bool:
 
 def _round_up(amount: int, unit: int) -> int:
     return -(-amount // unit) * unit
+
+
+def _highest(most: int, works: Callable[[int], bool]) -> int:
+    """From 0 to `most`, where less always works too; 0 if nothing does."""
+    return bisect_left(range(1, most + 1), True, key=lambda amount: not works(amount))

@@ -57,6 +57,13 @@ def wrong_cpu(built_for: str, host: str) -> Cause:
     return Cause("wrong_cpu", message, f"Use a build for {host}.")
 
 
+def left_out(gpu: Capability, loaded: Target) -> Cause:
+    message = f"GPU {gpu} loads the {loaded} image, and only images for other GPUs have this code."
+    return Cause(
+        "no_kernel_image", message, "If it is meant for this GPU, look for an #if around it."
+    )
+
+
 def explain(loader: Loader, outcome: Outcome) -> Cause:
     """For an outcome that has an obstacle."""
     assert outcome.obstacle

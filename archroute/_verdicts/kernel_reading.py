@@ -1,29 +1,32 @@
-"""From an open binary to its kernels. Of each fatbin, only the image that matters is unpacked."""
+"""From an open binary to its kernels. Figures are from the image that the GPU loads."""
 
 from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
+from math import inf
 from typing import NamedTuple
 
 from .._binaries.faults import unread
 from .._binaries.image import Binary, Fatbin, Image
 from .._binaries.payloads import kernel_names, text_kernels
 from .._binaries.resources import Cubin, Resources
-from .._binaries.source import Budget
+from .._binaries.source import MIB, Budget
 from .._database.launch import reserve_in_cubin
 from .._model.errors import Unreadable
 from .._model.labels import KernelStatus, LoadVerdict
 from .._model.problem import Problem
 from .._model.target import Target
 from .._ptx.text import decode
-from .causes import ONLY_INTERMEDIATE, Cause, explain
+from .causes import ONLY_INTERMEDIATE, Cause, explain, left_out
 from .contents import Code
 from .loading import Loader
 from .summary import Summariser
 from .text_files import TextJudge, is_checked_in_part
 from .whole import NEWER_TEXT, unread_problem
 
+# Of images for other GPUs, which seldom have a kernel more and would take most of the time.
+_BYTES_COMPARED = 32 * MIB
 _STATUSES: dict[LoadVerdict, KernelStatus] = {
     "native": "native",
     "jit": "jit",
@@ -38,7 +41,7 @@ class Sighting(NamedTuple):
     name: str
     status: KernelStatus
     target: Target
-    resources: Resources | None = None  # its shared memory is without the reserve
+    resources: Resources | None = None
     cause: Cause | None = None  # why it is missing or unsure
 
 
@@ -49,11 +52,13 @@ class FileKernels:
         self.problems: list[Problem] = []  # of PTX text, which all its kernels share
         self.unread: Counter[Problem] = Counter()
         self.images = 0
+        self.not_compared = 0  # images for other GPUs
         self.is_relocatable = self.is_text = False
 
 
 class KernelReader:
-    def __init__(self, loader: Loader) -> None:
+    def __init__(self, loader: Loader, *, compares_all: bool) -> None:
+        self._allowance = inf if compares_all else _BYTES_COMPARED
         self._loader = loader
         self._summariser = Summariser(loader.db, [loader.gpu], None)
 
@@ -68,7 +73,7 @@ class KernelReader:
                 continue
             found.images += 1
             try:
-                kernels = list(self._fatbin(fatbin, binary, budget, found))
+                kernels = self._fatbin(fatbin, binary, budget, found)
             except Unreadable as error:
                 if budget.spent:
                     raise
@@ -99,7 +104,7 @@ class KernelReader:
 
     def _fatbin(
         self, fatbin: Fatbin, binary: Binary, budget: Budget, found: FileKernels
-    ) -> Iterator[Sighting]:
+    ) -> list[Sighting]:
         codes = self._summariser.alternatives(fatbin, budget)
         if binary.cubin:
             codes = (codes[0]._replace(is_bare=True),)
@@ -108,17 +113,29 @@ class KernelReader:
         taken = outcome.runs or (outcome.compiles if status == "jit" else None)
         image = fatbin.images[codes.index(taken)] if taken else self._nearest(fatbin)
         if status == "native":
-            cubin = Cubin(image.payload(), budget)
-            # The linker is what adds it.
-            reserve = 0 if cubin.is_relocatable else reserve_in_cubin(image.target.capability)
-            for name, resources in cubin.kernels():
-                found.is_relocatable |= cubin.is_relocatable
-                if resources.shared_bytes >= reserve > 0:
-                    resources = resources._replace(shared_bytes=resources.shared_bytes - reserve)
-                yield Sighting(name, status, image.target, resources)
+            kernels = list(_with_figures(image, budget, found))
         else:
-            for name in kernel_names(image, budget):
-                yield Sighting(name, status, image.target, cause=cause)
+            names = kernel_names(image, budget)
+            kernels = [Sighting(name, status, image.target, cause=cause) for name in names]
+        seen = {each.name for each in kernels}
+        for other in _others(fatbin, image):
+            if extra := [name for name in self._names(other, budget, found) if name not in seen]:
+                seen.update(extra)
+                if taken:
+                    status, cause = "missing", left_out(self._loader.gpu.capability, image.target)
+                kernels += (Sighting(name, status, other.target, cause=cause) for name in extra)
+        return kernels
+
+    def _names(self, other: Image, budget: Budget, found: FileKernels) -> list[str]:
+        if other.size <= self._allowance:
+            self._allowance -= other.size
+            try:
+                return list(kernel_names(other, budget))
+            except Unreadable:
+                if budget.spent:
+                    raise
+        found.not_compared += 1
+        return []
 
     def _nearest(self, fatbin: Fatbin) -> Image:
         """The one most like what this GPU would have got. A cubin is the quicker to read."""
@@ -129,6 +146,23 @@ class KernelReader:
             return image.kind != "cubin", abs(other.major - gpu.major), -other.minor
 
         return min(fatbin.images, key=distance)
+
+
+def _with_figures(image: Image, budget: Budget, found: FileKernels) -> Iterator[Sighting]:
+    cubin = Cubin(image.payload(), budget)
+    # The linker is what adds it.
+    reserve = 0 if cubin.is_relocatable else reserve_in_cubin(image.target.capability)
+    for name, resources in cubin.kernels(reserve):
+        found.is_relocatable |= cubin.is_relocatable
+        yield Sighting(name, "native", image.target, resources)
+
+
+def _others(fatbin: Fatbin, read: Image) -> list[Image]:
+    """One for each other target. A cubin speaks for the PTX that it was made from."""
+    by_kind = sorted(fatbin.images, key=lambda image: image.kind == "cubin")
+    return [
+        image for image in {i.target: i for i in by_kind}.values() if image.target != read.target
+    ]
 
 
 def _without_stand_ins(kernels: list[Sighting]) -> list[Sighting]:

@@ -132,6 +132,14 @@ class KernelJudge:
                 "List the linked result.",
                 paths=paths[:_MOST_PATHS],
             )
+        if count := sum(file.not_compared for file in files):
+            yield notice(
+                "other_images_not_read",
+                f"Images for other GPUs were not read ({count:,}), so a kernel that only they have "
+                "is not listed.",
+                "Ask for only the missing kernels, which reads all that can be read.",
+                count=count,
+            )
         if any(file.is_text for file in files):
             yield not_assembled("Assemble it, and list the cubin for each kernel's figures.")
 

@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
-from collections.abc import Callable
-
 from .._routing.residency import Block, Sm
 
 
@@ -22,18 +19,13 @@ def better_blocks(sm: Sm, block: Block) -> list[Block]:
 
 def _slimmed(sm: Sm, block: Block, wanted: int) -> Block | None:
     """Where several resources bind at once, all of them must give."""
-
-    def most(name: str, now: int) -> int:
-        alone = Block(block.threads, registers=0, barriers=0)
-        return _highest(now, lambda n: (sm.blocks(alone._replace(**{name: n})) or 0) >= wanted)
-
-    smem = most("dynamic_smem", block.smem)
+    smem = min(block.smem, sm.most_smem(wanted))
     static = min(block.static_smem, smem)
     slim = block._replace(
-        registers=most("registers", block.registers),
+        registers=min(block.registers, sm.most_registers(block.threads, wanted)),
         static_smem=static,
         dynamic_smem=smem - static,
-        barriers=most("barriers", block.barriers),
+        barriers=min(block.barriers, sm.most_barriers(wanted)),
         max_threads=block.max_threads and max(block.max_threads, block.threads),
     )
     return slim if (sm.blocks(slim) or 0) >= wanted else None
@@ -61,8 +53,3 @@ def _resized(sm: Sm, block: Block, blocks: int) -> Block | None:
         default=block,
     )
     return best if resident_warps(best) > resident_warps(block) else None
-
-
-def _highest(most: int, works: Callable[[int], bool]) -> int:
-    """From 0 to `most`, where less always works too; 0 if nothing does."""
-    return bisect_left(range(1, most + 1), True, key=lambda amount: not works(amount))
