@@ -49,12 +49,13 @@ def header(tmp_path_factory):
         command = [oracles.program("g++"), f"-I{toolkit}/include", source, "-o", programs[-1]]
         oracles.succeed(*command, env={**os.environ, "PATH": oracles.SYSTEM_PATH})
 
+    newer = oracles.listed_gpus(oracles.TOOLS_RELEASE)
+
     def ask(gpu, launches):
         limits = archroute.architecture(gpu).limits
         device = [*shipped.numbers(gpu), *(limits[name] for name in PROPERTIES)]
         lines = (" ".join(map(str, [*device, *map(each.get, ARGUMENTS)])) for each in launches)
-        is_older = gpu not in oracles.listed_gpus(oracles.TOOLS_RELEASE)
-        said = oracles.succeed(programs[is_older], input="\n".join(lines))
+        said = oracles.succeed(programs[gpu not in newer], input="\n".join(lines))
         return [tuple(map(int, line.split())) for line in said.splitlines()]
 
     return ask

@@ -13,19 +13,20 @@ from .._model.notice import Notice, notice
 from .._model.target import Capability
 from .._model.text import few
 
-# The limits that the arithmetic rests on.
-_NEEDED = (
-    "threads_per_sm",
-    "blocks_per_sm",
-    "max_threads_per_block",
-    "regs_per_sm",
-    "regs_per_block",
-    "regs_per_thread",
-    "smem_per_sm",
-    "smem_per_block",
-    "smem_per_block_optin",
-    "reserved_smem_per_block",
-)
+
+class Capacities(NamedTuple):
+    """Those of `Limits` that an answer rests on."""
+
+    threads_per_sm: int | None
+    blocks_per_sm: int | None
+    max_threads_per_block: int | None
+    regs_per_sm: int | None
+    regs_per_block: int | None
+    regs_per_thread: int | None
+    smem_per_sm: int | None
+    smem_per_block: int | None
+    smem_per_block_optin: int | None
+    reserved_smem_per_block: int | None
 
 
 class Block(NamedTuple):
@@ -47,10 +48,12 @@ class Sm:
     """One multiprocessor. A method that counts blocks gives None where it sets no known bound."""
 
     def __init__(self, db: Database, gpu: Capability) -> None:
-        self.gpu, self.limits = gpu, db.limits(gpu)
+        limits = db.limits(gpu)
+        self.gpu, self.oversized_smem = gpu, limits.smem_per_block_oversized
+        self.limits = Capacities._make(limits[name] for name in Capacities._fields)
         self.allocates_like, self._rules = launch.allocation(gpu)
         self.warp_size = launch.table()["warp_size"]
-        self.unknown = [name for name in _NEEDED if self.limits[name] is None]
+        self.unknown = [name for name in Capacities._fields if limits[name] is None]
 
     def warps(self, threads: int) -> int:
         return -(-threads // self.warp_size)

@@ -84,7 +84,13 @@ class KernelJudge:
     def _kernel(self, path: str, seen: Sighting) -> Kernel:
         figures: dict[str, Any] = {}
         if own := seen.resources:
-            alike = own._replace(code_bytes=0, stack_bytes=0)
+            alike = (
+                own.registers,
+                own.shared_bytes,
+                own.max_threads,
+                own.required_threads,
+                own.barriers,
+            )
             if alike not in self._launches:
                 self._launches[alike] = self._launch(own)
             figures = {"stack_bytes": own.stack_bytes, "code_bytes": own.code_bytes}

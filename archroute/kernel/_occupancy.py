@@ -126,7 +126,7 @@ def _refusal(sm: Sm, block: Block, limit: Limiter) -> str:
     if limit == "shared_memory":
         most = limits.smem_per_block_optin or limits.smem_per_sm
         said = f"The block takes {block.smem:,} bytes of shared memory, {allows} {most:,}."
-        if block.smem <= (oversized := limits.smem_per_block_oversized or 0):
+        if block.smem <= (oversized := sm.oversized_smem or 0):
             said += f" Its oversized mode, which is not modelled, allows {oversized:,}."
         return said
     if limit != "registers":
