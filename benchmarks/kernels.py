@@ -1,7 +1,8 @@
 """`archroute kernels` beside `cuobjdump -res-usage`: figures, CPU time and peak memory.
 
 Give it libraries, such as PyTorch's libtorch_cuda.so, with cuobjdump on PATH. It exits 1 if a
-kernel's figures are not among cuobjdump's for that target.
+kernel's figures are not among cuobjdump's for that target. cuBLASLt 12.4 differs by right:
+it has stubs in its fatbins, and the real kernels of those names where cuobjdump does not look.
 """
 
 from __future__ import annotations

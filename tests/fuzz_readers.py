@@ -14,6 +14,7 @@ with atheris.instrument_imports(include=["archroute", "tarfile", "zipfile"]):
 
     from archroute import InvalidInput
     from archroute._questions.check import ask_check
+    from archroute._questions.kernels import ask_kernels
     from archroute._questions.session import current_session
 
 
@@ -24,6 +25,7 @@ def read(data):
                 current_session(), sources=[data], gpus=["9.0"], driver="11.8", limits=damage.LIMITS
             )
             checked.reports[0].to_dict()
+            ask_kernels(current_session(), source=data, gpu="9.0", limits=damage.LIMITS)
 
 
 if __name__ == "__main__":

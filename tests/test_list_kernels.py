@@ -46,7 +46,6 @@ MIXED = library(
         (SEVERAL, "10.0", "missing", None),
         (SEVERAL, "8.7", "unsure", None),
         (SEVERAL, "H100@470", "missing", None),
-        (library(SEVERAL), "GH200", "missing", None),
         (WITH_PTX, "8.6", "native", 20),
         (WITH_PTX, "9.0", "jit", None),
         (WITH_PTX, "H100@535", "missing", None),
@@ -114,6 +113,11 @@ def test_what_was_not_read_is_in_the_answer(source, code, names):
 def test_a_file_without_device_code_has_an_empty_and_complete_list():
     listed = list_kernels(library(), "H100")
     assert (len(listed), listed.complete, listed.warnings) == (0, True, ())
+
+
+def test_a_binary_for_another_cpu_is_a_problem_of_its_own():
+    listed = list_kernels(library(SEVERAL), "GH200")
+    assert (listed[0].status, codes(listed.problems)) == ("native", ["wrong_cpu"])
 
 
 def test_relocatable_code_is_named():

@@ -58,7 +58,7 @@ def wrong_cpu(built_for: str, host: str) -> Cause:
 
 
 def left_out(gpu: Capability, loaded: Target) -> Cause:
-    message = f"GPU {gpu} loads the {loaded} image, and only images for other GPUs have this code."
+    message = f"GPU {gpu} loads the {loaded} image, and only its other images have this code."
     return Cause(
         "no_kernel_image", message, "If it is meant for this GPU, look for an #if around it."
     )

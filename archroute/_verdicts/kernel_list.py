@@ -78,11 +78,12 @@ class KernelList(WithNotices, Sequence[Kernel]):
         gpu: The compute capability.
         gpu_name: The GPU as it was given.
         driver: The driver's CUDA version; null where the newest was assumed.
-        dynamic_smem: The bytes of dynamic shared memory that each occupancy assumes. A file does
-            not record them.
+        dynamic_smem: The bytes of dynamic shared memory that each occupancy assumes, with the
+            opt-in where they need it. A file does not record them.
         complete: Whether all was read. If not, `problems` says what was not.
         counts: How many kernels have each status, before any were filtered out.
-        problems: Why kernels are missing or unsure, and what was not read.
+        problems: What was not read, a binary for another CPU, and why kernels are missing or
+            unsure.
         warnings: The notices as text.
         notices: What the answer assumed or left out.
         kernels: In the order of the files.

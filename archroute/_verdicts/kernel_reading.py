@@ -158,11 +158,10 @@ def _with_figures(image: Image, budget: Budget, found: FileKernels) -> Iterator[
 
 
 def _others(fatbin: Fatbin, read: Image) -> list[Image]:
-    """One for each other target. A cubin speaks for the PTX that it was made from."""
-    by_kind = sorted(fatbin.images, key=lambda image: image.kind == "cubin")
-    return [
-        image for image in {i.target: i for i in by_kind}.values() if image.target != read.target
-    ]
+    """A cubin speaks for the PTX that it was made from."""
+    built = {image.target for image in fatbin.images if image.kind == "cubin"}
+    others = (image for image in fatbin.images if image is not read)
+    return [image for image in others if image.kind == "cubin" or image.target not in built]
 
 
 def _without_stand_ins(kernels: list[Sighting]) -> list[Sighting]:

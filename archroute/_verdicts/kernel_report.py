@@ -53,6 +53,8 @@ class KernelJudge:
         kernels: list[Kernel] = []
         problems: list[Problem] = []
         for file in files:
+            if file.kernels and gpu.cpu and file.cpu and file.cpu != gpu.cpu:
+                problems.append(wrong_cpu(file.cpu, gpu.cpu).problem(file.path))
             sightings = self._as_loaded(file)
             kernels += (self._kernel(file.path, each)._among(signatures) for each in sightings)
             problems += [*file.problems, *_causes(file.path, sightings)]
@@ -71,14 +73,12 @@ class KernelJudge:
         )
 
     def _as_loaded(self, file: FileKernels) -> list[Sighting]:
-        """Nothing loads under a driver that lacks the GPU, or from a binary for another CPU."""
+        """Nothing loads under a driver that lacks the GPU."""
         db, gpu = self._loader.db, self._loader.gpu
-        if gpu.driver and (misfit := driver_misfit(db, gpu.capability, gpu.driver)):
-            cause = Cause(MISFITS[misfit.code], misfit.message, str(misfit.remedy))
-        elif gpu.cpu and file.cpu and file.cpu != gpu.cpu:
-            cause = wrong_cpu(file.cpu, gpu.cpu)
-        else:
+        misfit = gpu.driver and driver_misfit(db, gpu.capability, gpu.driver)
+        if not misfit:
             return file.kernels
+        cause = Cause(MISFITS[misfit.code], misfit.message, str(misfit.remedy))
         return [Sighting(each.name, "missing", each.target, cause=cause) for each in file.kernels]
 
     def _kernel(self, path: str, seen: Sighting) -> Kernel:

@@ -47,6 +47,8 @@ def differences(driver, image):
         function = functions[kernel.name]
         real = driver.figures(function)
         real["blocks_per_sm"] = driver.blocks_per_sm(function, kernel.threads)
+        if kernel.required_threads:  # the attribute leaves .reqntid out, and a launch obeys it
+            real["max_threads"] = min(real["max_threads"], kernel.required_threads)
         if kernel.stack_bytes is None:
             del real["stack_bytes"]
         ours = {name: getattr(kernel, name) for name in real}
