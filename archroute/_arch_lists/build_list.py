@@ -20,6 +20,7 @@ class BuildList:
     notices: list[Notice] = field(default_factory=list)
     sources: list[Target] = field(default_factory=list)  # which the toolkit must know too
     errors: list[Problem] = field(default_factory=list)  # whatever the toolkit
+    other_readings: list[BuildList] = field(default_factory=list)  # that the text allows as well
 
     @property
     def targets(self) -> list[Target]:

@@ -98,11 +98,13 @@ def narrowing_notices(
     others = loaded(goal, given, (gpu for gpu in goal.db.architectures if gpu not in named))
     served = loaded(goal, built, others)
     if left := [gpu for gpu in others if gpu not in served and not _missing(goal, gpu)]:
-        known = set(left) <= set(goal.db.gpus_of(goal.toolkit))
+        remedy = f"Add {listing(left)} to the list."
+        if unknown := [gpu for gpu in left if gpu not in goal.db.gpus_of(goal.toolkit)]:
+            remedy += f" For {listing(unknown)}, CUDA {goal.toolkit.release} will not do."
         yield notice(
             "kernel_not_built",
             f"It is not built for GPU {listing(left)}, where the list runs and its needs are met.",
-            f"Add {listing(left)} to the list{'' if known else ', and use a newer toolkit'}.",
+            remedy,
             gpus=left,
             needs=goal.require,
         )

@@ -26,7 +26,9 @@ def own_notices(goal: Goal, gpus: Iterable[Gpu]) -> Iterator[Notice]:
         question = Question(gpu.capability, goal.toolkit, require=goal.require)
         for own in find_route(goal.db, question, tensor_cores=gpu.tensor_cores).notices:
             if own not in goal.toolkit.notices:
-                message = f"On its own, GPU {gpu.capability} would get this: {own.message}"
+                cause = own.message.removeprefix("Degraded: ")
+                verdict = "" if cause == own.message else " is degraded whatever the list"
+                message = f"GPU {gpu.capability}{verdict}: {cause}"
                 yield notice(own.code, message, own.remedy, **{**own.data, "gpu": gpu.capability})
 
 

@@ -78,9 +78,8 @@ def _own_variable(pasted: Pasted, grammar: ListFormat, body: str) -> Notice:
     name = str(pasted.name)
     if re.search("ptx|virtual", name.lower()) or grammar.implies_ptx(body):
         raise InvalidInput(
-            f"{quote(name)} is a project's own variable, so whether it builds cubins or PTX is "
-            "not known.",
+            f"Only its project knows whether the list after {quote(name)} builds cubins or PTX.",
             f"If it is read as a {grammar.name} list is, give that format.",
         )
-    message = f"{name} is a project's own variable, and is read as a {grammar.name} list."
+    message = f"What follows {quote(name)} is read as a {grammar.name} list; its project may differ."
     return notice("item_reread", message, item=name, read_as=pasted.parts)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from difflib import get_close_matches
+from functools import lru_cache
 from typing import NamedTuple
 
 from .._database.tables import ecosystem
@@ -92,6 +93,7 @@ def _continues(last: re.Match[str], following: re.Match[str]) -> bool:
     return _is_like_an_item(unquoted(piece).lstrip(",;"))
 
 
+@lru_cache(maxsize=256)
 def _is_like_an_item(word: str) -> bool:
     """A misspelt item is one too, so that it is refused and not taken for a command."""
     if _ITEM_START.match(word):

@@ -11,10 +11,17 @@ from .formats import FORMATS
 from .formats.base import Inexpressible, Order
 from .formats.cmake import cmake_version
 
+_ABOUT_ONE_FORMAT = ("format_differs", "format_unavailable", "tool_version_matters")
+
 
 class Lists(NamedTuple):
     texts: FrozenMap[str | None]  # by format
     notices: list[Notice]
+
+
+def is_of_writing(said: Notice) -> bool:
+    """One with an `item` tells how the given list was read, which bears on every format."""
+    return said.code in _ABOUT_ONE_FORMAT and "item" not in said.data
 
 
 def write_formats(order: Order) -> Lists:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 from collections.abc import Sequence
 
+from .._arch_lists.writing import is_of_writing
 from .._model.errors import InvalidInput
 from .._model.labels import Usable
 from .._model.text import choice
@@ -38,7 +39,9 @@ def run(arguments: argparse.Namespace) -> int:
             check_text.show(checked, verbose=arguments.verbose)
             if fails and all(report.usable == "yes" for report in reports):
                 print("\nThe exit status is 1 as not every fatbin loads; --fail-on goes by usable.")
-        output.warn(each for report in reports for each in report.notices)
+        shows_formats = len(reports) == 1 and not arguments.markdown
+        notices = (each for report in reports for each in report.notices)
+        output.warn(each for each in notices if shows_formats or not is_of_writing(each))
     if refusals:
         return output.BAD_INPUT
     return output.NO if fails else output.YES

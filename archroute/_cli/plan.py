@@ -9,6 +9,7 @@ from .._arch_lists.kernel_needs import typed_kernels
 from .._arch_lists.kernel_plans import with_kernel_names
 from .._arch_lists.plan import KernelPlan, Plan
 from .._arch_lists.reading import named_format
+from .._arch_lists.writing import is_of_writing
 from .._model.errors import NoRoute
 from .._model.notice import Notice
 from .._model.text import few
@@ -16,7 +17,6 @@ from .._questions.plan import ask_plan
 from .._questions.session import current_session
 from . import output
 
-_ABOUT_ONE_FORMAT = ("format_differs", "format_unavailable", "tool_version_matters")
 _ABOUT_TARGETS = ("features_lost", "family_macros")
 
 
@@ -39,6 +39,7 @@ def run(arguments: argparse.Namespace) -> int:
         output.print_json(found.to_dict())
     elif wanted is None:
         _print_whole(found)
+        _warn_of_whole(found, for_cmake=arguments.cmake is not None)
     elif found.kernels:
         return _print_kernel_lists(found, wanted)
     else:
@@ -61,7 +62,14 @@ def _print_whole(found: Plan) -> None:
             rows += _format_rows(kernel)
         print()
         output.fields(rows, wrapped=["caveat", "skipped"])
-    output.warn(found.notices)
+
+
+def _warn_of_whole(found: Plan, *, for_cmake: bool) -> None:
+    """Whoever names a CMake will use its list."""
+    shown = _about_format(found.notices, "cmake") if for_cmake else found.notices
+    if len(shown) < len(found.notices):
+        print("\nOnly the cmake list's warnings are shown; --format gives another's.")
+    output.warn(shown)
 
 
 def _target_rows(found: Plan | KernelPlan) -> list[tuple[str, str]]:
@@ -92,7 +100,7 @@ def _print_kernel_lists(found: Plan, wanted: str) -> int:
     shared = [
         each
         for each in found.notices
-        if not (each.code in of_whole_list or _is_of_writing(each) or "kernels" in each.data)
+        if not (each.code in of_whole_list or is_of_writing(each) or "kernels" in each.data)
     ]
     news = {name: [n for n in notices if n not in shared] for name, notices in own.items()}
     output.warn([*shared, *with_kernel_names(news)])
@@ -110,14 +118,9 @@ def _text(found: Plan | KernelPlan, wanted: str, subject: str = "") -> str:
     raise NoRoute(subject + why.message, "Use another format; without --format, all are shown.")
 
 
-def _is_of_writing(said: Notice) -> bool:
-    """One with an `item` tells how the given list was read, which bears on every format."""
-    return said.code in _ABOUT_ONE_FORMAT and "item" not in said.data
-
-
 def _about_format(notices: Sequence[Notice], wanted: str) -> list[Notice]:
     """Without those about other formats, or about targets that this one has replaced."""
-    kept = [n for n in notices if not _is_of_writing(n) or n.data["format"] == wanted]
+    kept = [n for n in notices if not is_of_writing(n) or n.data["format"] == wanted]
     replaced = {each.data.get("drops") for each in kept if each.code == "format_differs"}
 
     def is_moot(each: Notice) -> bool:

@@ -6,8 +6,10 @@ from .._database.database import Toolkit
 from .._database.lookup import Gpu
 from .._model.errors import InvalidInput
 from .._model.notice import notice
+from .._model.target import Target
+from .._model.text import tidy
 from .._routing.choice import builds_for
-from .._routing.comparison import Comparison, compare
+from .._routing.comparison import Comparison, Subject, compare
 from .session import GpuName, Session, VersionName
 
 
@@ -28,7 +30,21 @@ def ask_compare(
     toolkits = _newest_for_each(session, gpus) if selection.assumed else []
     if len({each.release for each in toolkits}) < 2:
         toolkits = [selection.toolkit, selection.toolkit]
-    return compare(db, (gpus[0], toolkits[0]), (gpus[1], toolkits[1]))
+    left, right = map(Subject, gpus, toolkits, _named_targets(a, b))
+    return compare(db, left, right)
+
+
+def _named_targets(*names: GpuName) -> list[Target | None]:
+    """Beside a name with a suffix, `sm_120` is the plain target; so is `12.0` beside `12.0a`."""
+    texts = [tidy(name).lower().partition("@")[0] if isinstance(name, str) else "" for name in names]
+    targets = [Target.read(text) for text in texts]
+    suffixed = {target.capability for target in targets if target and target.suffix}
+    return [
+        target
+        if target and suffixed and (target.capability in suffixed or text.startswith(("sm", "comp")))
+        else None
+        for target, text in zip(targets, texts, strict=True)
+    ]
 
 
 def _newest_for_each(session: Session, gpus: list[Gpu]) -> list[Toolkit]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from .._database.database import Database, Toolkit
 from .._database.lookup import Gpu
+from .._model.errors import NoRoute
 from .._model.labels import Pipeline
 from .._model.notice import Notice, WithNotices, notice
 from .._model.record import FrozenMap
@@ -28,8 +29,8 @@ class Comparison(WithNotices):
     Attributes:
         compute_capabilities: The two GPUs.
         toolkits: The CUDA release of each one's route.
-        targets: Their best targets.
-        pipelines: Their best matrix paths.
+        targets: Their best targets, or those that were named.
+        pipelines: Those targets' best matrix paths.
         highlights: Where they differ in what matters: each one's full-speed feature, or null.
         lost: The features that a has and b lacks, the most important first.
         gained: The features that b has and a lacks.
@@ -54,30 +55,38 @@ class Comparison(WithNotices):
     notices: tuple[Notice, ...] = ()
 
 
+class Subject(NamedTuple):
+    gpu: Gpu
+    toolkit: Toolkit
+    target: Target | None  # None for the GPU's best
+
+
 class _Side(NamedTuple):
     route: Route
+    target: str
+    features: frozenset[str]
     highlights: dict[str, str]
     caveats: dict[str, str]
     unknown_limits: list[str]
     notices: list[Notice]
 
 
-def compare(db: Database, a: tuple[Gpu, Toolkit], b: tuple[Gpu, Toolkit]) -> Comparison:
+def compare(db: Database, a: Subject, b: Subject) -> Comparison:
     left, right = _side(db, *a), _side(db, *b)
     old, new = left.route, right.route
     ways = {w: [left.highlights.get(w), right.highlights.get(w)] for w in db.facts["highlights"]}
     notes = {
-        n: [left.caveats.get(n), right.caveats.get(n)] for n in by_importance(db, new.features)
+        n: [left.caveats.get(n), right.caveats.get(n)] for n in by_importance(db, right.features)
     }
     limits = {name: [value, new.limits[name]] for name, value in old.limits.items()}
     return Comparison(
         compute_capabilities=(old.compute_capability, new.compute_capability),
         toolkits=(old.toolkit, new.toolkit),
-        targets=(old.target, new.target),
-        pipelines=(old.pipeline, new.pipeline),
+        targets=(left.target, right.target),
+        pipelines=(features.pipeline(db, left.features), features.pipeline(db, right.features)),
         highlights=FrozenMap({words: pair for words, pair in ways.items() if pair[0] != pair[1]}),
-        lost=by_importance(db, old.features - new.features),
-        gained=by_importance(db, new.features - old.features),
+        lost=by_importance(db, left.features - right.features),
+        gained=by_importance(db, right.features - left.features),
         caveats=FrozenMap({name: pair for name, pair in notes.items() if pair[0] != pair[1]}),
         limits=FrozenMap({name: pair for name, pair in limits.items() if pair[0] != pair[1]}),
         unknown_limits=tuple(n for n in limits if n in left.unknown_limits + right.unknown_limits),
@@ -85,7 +94,7 @@ def compare(db: Database, a: tuple[Gpu, Toolkit], b: tuple[Gpu, Toolkit]) -> Com
     )
 
 
-def _side(db: Database, gpu: Gpu, toolkit: Toolkit) -> _Side:
+def _side(db: Database, gpu: Gpu, toolkit: Toolkit, named: Target | None) -> _Side:
     capability = gpu.capability
     route = find_route(db, Question(capability, toolkit), tensor_cores=gpu.tensor_cores)
     unknown = [
@@ -93,14 +102,26 @@ def _side(db: Database, gpu: Gpu, toolkit: Toolkit) -> _Side:
         for name, value in route.limits.items()
         if value is None and name not in OPTIONAL_LIMITS
     ]
-    target = Target.of(route.target)
+    target = named or Target.of(route.target)
+    offered = _features_of(db, named, capability, toolkit) if named else route.features
     return _Side(
         route,
-        highlights(db, route.features, target, capability, tensor_cores=gpu.tensor_cores),
-        features.caveat_notes(db, route.features, generated_for(db, target, capability)),
+        str(target),
+        offered,
+        highlights(db, offered, target, capability, tensor_cores=gpu.tensor_cores),
+        features.caveat_notes(db, offered, generated_for(db, target, capability)),
         unknown,
         [*toolkit.notices, *_notices(capability, route, toolkit, unknown)],
     )
+
+
+def _features_of(db: Database, target: Target, gpu: Capability, toolkit: Toolkit) -> frozenset[str]:
+    if target not in toolkit.targets:
+        raise NoRoute(
+            f"CUDA {toolkit.release} does not know {target}.",
+            f"`archroute show {gpu}` lists that GPU's targets, and the toolkits that know them.",
+        )
+    return frozenset(features.lowest_ptx(db, target, toolkit))
 
 
 def _notices(

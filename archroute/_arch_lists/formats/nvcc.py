@@ -11,6 +11,7 @@ from ..._model.notice import notice
 from ..._model.target import PLAIN, Target, in_order
 from ..._model.text import few, quote
 from ..._routing.flags import gencode
+from ..prose import not_a_list, require_a_list_after
 from .base import UNDOTTED, ListFormat, Order, Reader, Written, split_items
 
 _SHORT_OPTIONS = {"generate-code": "gencode", "gpu-architecture": "arch", "gpu-code": "code"}
@@ -18,8 +19,11 @@ _NAMES = "gencode|generate-code|arch|gpu-architecture|code|gpu-code"
 FLAG = re.compile(rf"(?<![\w-])(?:--?(?:{_NAMES})(?![\w-])|arch ?= ?compute_\w+ ?,|code=)")
 _OPTION = re.compile(rf"(?<![^ ;=])--?({_NAMES})[= ;]+([^ ;]+)")
 # Other tools take -arch too, and these options keep only one kind of image.
-_NOT_A_BUILD = re.compile(r"(?<![\w.=-])(cuobjdump|nvlink|ptxas|--?cubin|--?ptx)(?![\w=/-])")
-_BRANCH = re.compile(r"\b(?:if|ifn?eq|ifn?def|elif|else|elseif|case)\b|\$\{\{|\$<")
+_NOT_A_BUILD = re.compile(r"(?<![\w.=-])(cuobjdump|nvlink|ptxas|--?cubin|--?ptx)(?![\w=/-]|\.(?!exe)\w)")
+_BRANCH = re.compile(
+    r"(?<![^ ;])[@!.]?(?:if|ifn?eq|ifn?def|elif|else|elseif|case)(?![^ ;:\[])"
+    r"|\$\{\{|\$<(?:\$<|\w+[:>])"  # a workflow's expression, or CMake's; Make's `$<` is a file
+)
 _ASSIGNED = re.compile(r"(?<![^ ])(?:export |set )?(?!arch=c|code=)([a-z_]\w*) ?([:?+]?=|:) ?")
 
 
@@ -47,6 +51,10 @@ class Nvcc(ListFormat):
         """As `torch.cuda.get_arch_list()` gives them, perhaps after some words."""
         words = split_items(body)
         before = list(takewhile(lambda word: not re.search("sm_|compute_", word), words))
+        if words and before == words:
+            raise not_a_list(" ".join(words))
+        if before:
+            require_a_list_after(" ".join(before), is_variable=False)
         for name in words[len(before) :]:
             code = self._code(name, reader)
             if code.prefix == "lto":

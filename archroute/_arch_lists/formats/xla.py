@@ -63,7 +63,7 @@ class Xla(ListFormat):
         if newer := [t for t in reader.found.targets if t.capability > last]:
             needs = rules["newer_from_jax"]
             message = f"Bazel rules from before JAX {needs} may refuse {listing(newer)}."
-            data = {"format": self.name, "targets": newer, "needs": [needs]}
+            data = {"format": self.name, "item": newer[0], "targets": newer, "needs": [needs]}
             reader.note(notice("tool_version_matters", message, None, **data))
 
     def write(self, order: Order) -> Written:
