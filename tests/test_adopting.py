@@ -55,7 +55,11 @@ def test_a_pytorch_extension(monkeypatch, tmp_path):
         "    print(name, *extra_compile_args['nvcc'])"
     )
     monkeypatch.setenv("TORCH_CUDA_ARCH_LIST", "8.0;9.0;12.1")
-    printed = python(blocks("A PyTorch extension", "python")[1], cwd=tmp_path)
+    code = blocks("A PyTorch extension", "python")[1]
+    assert (
+        "__CUDA_ARCH_FEAT_SM121_ALL" in oracles.run(sys.executable, "-c", code, cwd=tmp_path).stderr
+    )
+    printed = python(code, cwd=tmp_path)
     (tmp_path / "k.cu").write_text("__global__ void k() {}")
     running = {}
     for name, *flags in map(str.split, printed.splitlines()):

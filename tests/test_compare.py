@@ -146,3 +146,24 @@ def test_an_overlays_heading_must_have_features(text, overlay):
     overlay(f"format: 1\n{text}")
     with pytest.raises(InvalidInput, match="line 2"):
         compare("3090", "A100")
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "targets", "feature"),
+    [
+        ("sm_120a", "sm_120", ("sm_120a", "sm_120"), "mma_block_scale"),
+        ("9.0a", "9.0", ("sm_90a", "sm_90"), "wgmma"),
+        ("sm_100a", "sm_100f", ("sm_100a", "sm_100f"), "tcgen05_i8"),
+        ("B200", "sm_103f", ("sm_100a", "sm_103f"), "tcgen05_i8"),
+        ("sm_90", "sm_100", ("sm_90a", "sm_100a"), "wgmma"),
+    ],
+)
+def test_a_suffix_names_a_target(a, b, targets, feature):
+    found = compare(a, b, toolkit="13.0")
+    assert (found.targets, feature in found.lost) == (targets, True)
+
+
+def test_a_named_target_has_its_own_pipeline_and_must_be_in_the_toolkit():
+    assert compare("sm_90a", "sm_90", toolkit="13.0").pipelines == ("wgmma", "mma_v2")
+    with pytest.raises(NoRoute, match="does not know sm_100f"):
+        compare("sm_100f", "sm_100a", toolkit="12.8")

@@ -145,6 +145,7 @@ def test_a_dispatcher_for_clangs_kernels_is_offered_only_what_that_clang_builds(
 
 def test_numbers_that_are_no_gpu_get_nothing(ask):
     odd = [(0, 0), (-1, -1), (9, -1), (9, 10), (8, 5), (99, -1), (-(2**31), 2**31 - 1)]
+    odd += [(90, 0), (80, 0), (900, 0), (35, 0), (19, 10)]
     assert without_limits(ask(odd)) == [{**NOTHING, "features": {}}] * len(odd)
 
 

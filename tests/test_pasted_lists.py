@@ -113,6 +113,18 @@ def said(report, code):
         f"{CMAKE}:STRING=80-real;90",
         'set_target_properties(k PROPERTIES CUDA_ARCHITECTURES "80-real;90" CXX_STANDARD 17)',
         "set_property(TARGET k PROPERTY CUDA_ARCHITECTURES 80-real 90)",
+        f"set({CMAKE} 80-real)\nlist(APPEND {CMAKE} 90)\nlist(SORT {CMAKE})",
+        # What only looks like a comment, a change or a mistake
+        f'root@box:/work# {TORCH}="8.0;9.0+PTX" pip install .',
+        f"(base) [root@box work]# {TORCH}=8.0\\ 9.0+PTX make",
+        f'pip install git+https://example.test/y#egg=y -C cmake.args=-D{CMAKE}="80-real;90"',
+        f'unset {TORCH}\n{TORCH}="8.0;9.0+PTX"\nexport {TORCH}\ndocker run -e {TORCH} x',
+        f"set {TORCH}=8.0;9.0+PTX && pip install .",
+        f'{TORCH}="8.0;${{NEWEST:-9.0+PTX}}"',
+        f'GPUS="8.0;9.0+PTX"\n{TORCH}="${{GPUS:-7.5}}"',
+        "NVIDIA GeForce RTX 5090 with CUDA capability sm_120 is not compatible with the current "
+        "PyTorch installation.\nThe current PyTorch install supports CUDA capabilities sm_80 sm_90 "
+        "compute_90.\nIf you want to use the NVIDIA GeForce RTX 5090 GPU with PyTorch, please",
         # The objects themselves
         ["sm_80", "sm_90", "compute_90"],
         ("8.0", "9.0+PTX"),
@@ -146,6 +158,22 @@ def test_it_reads_as_the_bare_list_does(text):
         (f'if [ -n "$X" ] && [ "${TORCH}" = "9.0" ]; then', "sets it to no list"),
         (f"list(REMOVE_ITEM {CMAKE} 90)", "sets it to no list"),
         (f"if({CMAKE} STREQUAL 90)", "sets it to no list"),
+        (f'set({CMAKE} 80 90)\nlist(FILTER {CMAKE} EXCLUDE REGEX "^9")', "A later command"),
+        (f"set({CMAKE} 80 90)\nlist(REMOVE_ITEM {CMAKE} 90)", "A later command"),
+        (f"set({CMAKE} 90)\nunset({CMAKE})\nlist(APPEND {CMAKE} 80)", "A later command"),
+        (f"export {TORCH}=9.0\nunset {TORCH}", "A later command"),
+        (f"os.environ['{TORCH}'] = '9.0'\ndel os.environ['{TORCH}']", "A later command"),
+        (f"G=9.0\nunset G\n{TORCH}=$G", "A later command"),
+        (f"set({CMAKE} 80)\nif(NEW)\nlist(APPEND {CMAKE} 90)\nendif()", "more than one list"),
+        (f"{TORCH} = 8.0#9.0", "'8.0#9.0' is not an item"),
+        ("$<$<CONFIG:Debug>:-arch=sm_90> -arch=sm_80", "depend on a condition"),
+        ("nvcc fatal   : Unsupported gpu architecture 'compute_90'", "what is built"),
+        ("Unsupported gpu architecture: sm_90", "what is built"),
+        ("error: -arch=sm_90 is not supported", "what is built"),
+        ("not built for sm_90", "what is built"),
+        ("compute capability: 9.0", "what is built"),
+        ('EXCLUDED_ARCHS="9.0"', "what is built"),
+        ('intersection(FP4_ARCHS "10.0f;12.0f" "${CUDA_ARCHS}")', "what is built"),
         ("CUDA_VERSION=12.1", "not an item"),
         ("CUDA_ARCH_PTX=9.0", "cubins or PTX"),
         ("FLASH_ATTN_CUDA_ARCHS=80", "cubins or PTX"),
@@ -183,12 +211,65 @@ def test_what_cannot_be_known_is_refused(text, cause):
         ('CUDA_ARCH_LIST="8.0 9.0"', "80 90", "item_reread", "CUDA_ARCH_LIST"),
         ("sm_80,compute_90", "80 90+", "item_reread", "compute_90"),
         (f"export {TORCH}=8.0;9.0", "80 90", "tool_would_refuse", ";"),
+        (f"{TORCH}=8.0;9.0 pip install .", "80 90", "tool_would_refuse", ";"),
+        (f"export {TORCH}=8.0 9.0", "80 90", "tool_would_refuse", " "),
+        (f"{TORCH}=8.0 9.0 pip install .", "80 90", "tool_would_refuse", " "),
+        (f"ENV {TORCH}=8.0 9.0", "80 90", "tool_would_refuse", " "),
+        ("-O3# -arch=sm_90", "90 90+", "item_reread", "# -arch=sm_90"),
+        ("built for sm_80 sm_90", "80 90", "item_ignored", "built for"),
+        ("-- CUDA target architectures: 8.0;9.0", "80 90", "item_reread", "architectures"),
+        (
+            "set_property(TARGET x APPEND PROPERTY CUDA_ARCHITECTURES 90-real)",
+            "90",
+            "item_reread",
+            "CUDA_ARCHITECTURES",
+        ),
         (f'-D{CMAKE}="80-real 90-real"', "80 90", "tool_would_refuse", "spaces"),
     ],
 )
 def test_a_doubt_is_said(text, read, code, item):
     report = ask(text)
     assert (names(report), [each.data["item"] for each in said(report, code)]) == (read, [item])
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "%.o: %.cu\n\t$(NVCC) FLAGS -c $< -o $@",
+        "nvcc FLAGS -c /home/me/use-case/if.cu -o ptxas.o",
+        "nvcc -I/w/build#12/inc \\\n FLAGS",
+        "root@box:/work# nvcc FLAGS a.cu",
+        "nvcc FLAGS k.cu\nk.cu(3): warning: x is not used",
+    ],
+)
+def test_a_commands_other_words_hide_no_flag(line):
+    assert names(ask(line.replace("FLAGS", FLAGS))) == "80 90 90+"
+
+
+@pytest.mark.parametrize(
+    ("values", "gpu", "usable", "verdict"),
+    [
+        ("500,800,890", "H100", "unknown", "unsure"),  # 80-virtual would run
+        ("860,1200", "GB10", "unknown", "unsure"),  # 120a-real would not
+        ("860,1200", "RTX 5090", "yes", "native"),
+        ("860,1200", "RTX 4090", "yes", "native"),
+        ("860,1200", "A100", "no", "fails"),
+    ],
+)
+def test_macro_values_give_only_the_answer_that_every_reading_gives(values, gpu, usable, verdict):
+    report = check_arch_list(f"ARCHS = {values}", gpu)
+    assert (report.usable, report.verdict, report.fatbins[verdict]) == (usable, verdict, 1)
+
+
+def test_a_list_that_cannot_be_built_is_said_to_be_so_once():
+    report = check_arch_list("arch=compute_20,code=sm_121", "GB10", toolkit="13.0")
+    assert (report.problems[0].code, said(report, "format_unavailable")) == ("bad_arch_list", [])
+
+
+def test_check_warns_only_of_the_formats_that_it_prints(cli):
+    words = ("check", "--arch-list", "80-virtual", "--gpu", "H100")
+    assert "PyTorch" in cli(*words).err
+    assert "PyTorch" not in cli(*words, "--gpu", "A100").err
 
 
 def test_the_format_picks_one_of_several_lists():

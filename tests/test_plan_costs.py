@@ -266,3 +266,15 @@ def test_nvcc_defines_the_macros_as_the_notice_says(tmp_path):
         True,
         False,
     ]
+
+
+def test_with_a_cmake_the_command_warns_of_that_list_alone(cli):
+    done = cli("plan", "B200", "B300", "--toolkit", "13.0", "--cmake", "3.25")
+    assert done.err.count("warning:") == 1
+    assert "CMake 3.25 refuses sm_100f" in done.err
+    assert "Only the cmake list's warnings" in done.out
+
+
+def test_what_the_toolkit_withholds_is_not_blamed_on_the_list():
+    (said,) = (n for n in plan(["5090", "GB10"], toolkit="12.8").notices if n.code == "degraded")
+    assert said.message.startswith("GPU 12.1 is degraded whatever the list: ptxas 12.8 does not")

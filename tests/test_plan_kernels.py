@@ -211,3 +211,10 @@ def test_nvcc_builds_an_unguarded_kernel_from_its_list_alone(need, tmp_path):
     assert (builds(whole), builds(whole.kernels["k"])) == (False, True)
     native = [g for g in whole.covers if check(tmp_path / "k.fatbin", g).verdict == "native"]
     assert native == list(whole.kernels["k"].covers)
+
+
+def test_only_the_gpus_that_need_another_toolkit_are_said_to():
+    found = plan(arch_list="8.0+PTX", kernels={"fp8": ["mma_fp8"]}, toolkit="13.0")
+    (remedy,) = (n.remedy for n in found.notices if "to the list" in (n.remedy or ""))
+    assert remedy.startswith("Add 8.9, 9.0, ")
+    assert remedy.endswith("to the list. For 10.7, CUDA 13.0 will not do.")

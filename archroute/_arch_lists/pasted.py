@@ -117,7 +117,7 @@ def _followed(text: str, setting: Setting) -> Setting:
 
 def _bare(text: str) -> list[str]:
     if len(supported := set(PYTORCH_SUPPORTS.findall(text))) == 1:
-        return supported.pop().split()
+        return str(supported.pop()).split()
     if FLAG.search(text.lower()):
         for line in text.lower().splitlines():
             if FLAG.search(line) and COMPLAINT.search(line):

@@ -18,14 +18,17 @@ _NOT_BUILT = re.compile(
     r"|(?:exclu|disabl|disallow|skip|remov|drop|ignor|omit|deprecat|den[iy]|blacklist|blocklist"
     r"|blocked|incompatible|detect|requir)[a-z]*"
 )
-_LIST_FOLLOWS = re.compile("archs|arches|architectures|capabilities|list|targets|support(s|ed)")
+_LIST_FOLLOWS = re.compile(
+    r"\b(?:archs|arches|architectures|capabilities|list|targets|support(?:s|ed)"
+    r"|(?:buil[dt]|building|compil(?:ed?|ing)) (?:for|with))$"
+)
 
 
 def require_a_list_after(label: str, *, is_variable: bool) -> None:
     """`label` is a project's own variable, or the words of a log before some targets."""
     words = re.findall("[a-z]+", label.lower())
     if any(map(_NOT_BUILT.fullmatch, words)) or not (
-        is_variable or (words and _LIST_FOLLOWS.fullmatch(words[-1]))
+        is_variable or _LIST_FOLLOWS.search(" ".join(words))
     ):
         raise not_a_list(label)
 

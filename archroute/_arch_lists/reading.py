@@ -81,5 +81,7 @@ def _own_variable(pasted: Pasted, grammar: ListFormat, body: str) -> Notice:
             f"Only its project knows whether the list after {quote(name)} builds cubins or PTX.",
             f"If it is read as a {grammar.name} list is, give that format.",
         )
-    message = f"What follows {quote(name)} is read as a {grammar.name} list; its project may differ."
+    message = (
+        f"What follows {quote(name)} is read as a {grammar.name} list; its project may differ."
+    )
     return notice("item_reread", message, item=name, read_as=pasted.parts)

@@ -16,7 +16,7 @@ from . import answers
 from .answers import Span
 from .clangs import clang_ptx, first_clang
 from .filling import fill, wrapped
-from .spellings import dropped_vendors, spellings
+from .spellings import dropped_vendors, spellings, without_tensor_cores
 from .stamp import stamp
 
 _ENDLESS = "999"
@@ -110,6 +110,7 @@ def _names(db: Database) -> Iterator[str]:
     found = spellings(db)
     for gpu in db.architectures:
         yield _set(f"db_names_{gpu}", [key for key, each in found.items() if each == gpu])
+    yield _set("db_names_without_tensor_cores", without_tensor_cores(db))
     yield _set("db_ambiguous_names", [key for key, each in found.items() if each is None])
 
 

@@ -29,6 +29,7 @@ def render(db: Database) -> str:
         "limit_rows": [_limit_row(db, gpu) for gpu in [*db.architectures, *db.renamed]],
         "no_limits": c_list(-1 for _ in Limits.__annotations__),
         "pipeline_rows": _pipeline_rows(db),
+        "packed": min(db.architectures).digits,
         "beyond": answers.first_unknown_major(db).major,
         "marks": list(tables.marks()),
         "stand_ins": list(tables.stand_ins()),

@@ -23,11 +23,24 @@ def dropped_vendors(db: Database) -> list[str]:
 
 def spellings(db: Database) -> dict[str, Capability | None]:
     """By its letters and digits alone. One that fits several GPUs has None."""
-    found: dict[str, set[Capability | None]] = {}
+    found = {
+        key: {gpu.capability if gpu else None for gpu in gpus}
+        for key, gpus in _readings(db).items()
+    }
+    return {key: gpus.pop() if len(gpus) == 1 else None for key, gpus in found.items()}
+
+
+def without_tensor_cores(db: Database) -> list[str]:
+    readings = _readings(db).items()
+    return [key for key, gpus in readings if all(gpu and not gpu.tensor_cores for gpu in gpus)]
+
+
+def _readings(db: Database) -> dict[str, set[lookup.Gpu | None]]:
+    found: dict[str, set[lookup.Gpu | None]] = {}
     for text in dict.fromkeys(_candidates(db)):
         if printed.matching(db, key := text.replace(" ", "")) and printed.matching(db, text):
             found.setdefault(key, set()).add(_read(db, text))
-    return {key: gpus.pop() if len(gpus) == 1 else None for key, gpus in sorted(found.items())}
+    return dict(sorted(found.items()))
 
 
 def _candidates(db: Database) -> Iterator[str]:
@@ -48,8 +61,8 @@ def _candidates(db: Database) -> Iterator[str]:
                         yield " ".join(words[start:end])
 
 
-def _read(db: Database, text: str) -> Capability | None:
+def _read(db: Database, text: str) -> lookup.Gpu | None:
     try:
-        return lookup.gpu(db, text).capability
+        return lookup.gpu(db, text)
     except InvalidInput:
         return None

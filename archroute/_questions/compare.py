@@ -36,12 +36,16 @@ def ask_compare(
 
 def _named_targets(*names: GpuName) -> list[Target | None]:
     """Beside a name with a suffix, `sm_120` is the plain target; so is `12.0` beside `12.0a`."""
-    texts = [tidy(name).lower().partition("@")[0] if isinstance(name, str) else "" for name in names]
+    texts = [
+        tidy(name).lower().partition("@")[0] if isinstance(name, str) else "" for name in names
+    ]
     targets = [Target.read(text) for text in texts]
     suffixed = {target.capability for target in targets if target and target.suffix}
     return [
         target
-        if target and suffixed and (target.capability in suffixed or text.startswith(("sm", "comp")))
+        if target
+        and suffixed
+        and (target.capability in suffixed or text.startswith(("sm", "comp")))
         else None
         for target, text in zip(targets, texts, strict=True)
     ]

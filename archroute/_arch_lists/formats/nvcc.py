@@ -19,7 +19,9 @@ _NAMES = "gencode|generate-code|arch|gpu-architecture|code|gpu-code"
 FLAG = re.compile(rf"(?<![\w-])(?:--?(?:{_NAMES})(?![\w-])|arch ?= ?compute_\w+ ?,|code=)")
 _OPTION = re.compile(rf"(?<![^ ;=])--?({_NAMES})[= ;]+([^ ;]+)")
 # Other tools take -arch too, and these options keep only one kind of image.
-_NOT_A_BUILD = re.compile(r"(?<![\w.=-])(cuobjdump|nvlink|ptxas|--?cubin|--?ptx)(?![\w=/-]|\.(?!exe)\w)")
+_NOT_A_BUILD = re.compile(
+    r"(?<![\w.=-])(cuobjdump|nvlink|ptxas|--?cubin|--?ptx)(?![\w=/-]|\.(?!exe)\w)"
+)
 _BRANCH = re.compile(
     r"(?<![^ ;])[@!.]?(?:if|ifn?eq|ifn?def|elif|else|elseif|case)(?![^ ;:\[])"
     r"|\$\{\{|\$<(?:\$<|\w+[:>])"  # a workflow's expression, or CMake's; Make's `$<` is a file
