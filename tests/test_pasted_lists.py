@@ -261,9 +261,9 @@ def test_macro_values_give_only_the_answer_that_every_reading_gives(values, gpu,
     assert (report.usable, report.verdict, report.fatbins[verdict]) == (usable, verdict, 1)
 
 
-def test_a_list_that_cannot_be_built_is_said_to_be_so_once():
-    report = check_arch_list("arch=compute_20,code=sm_121", "GB10", toolkit="13.0")
-    assert (report.problems[0].code, said(report, "format_unavailable")) == ("bad_arch_list", [])
+def test_a_list_that_cannot_be_built_is_said_to_be_so_once(cli):
+    done = cli("check", "--arch-list", "arch=compute_20,code=sm_121", "--gpu", "GB10")
+    assert (done.out + done.err).count("No toolkit that knows") == 1
 
 
 def test_check_warns_only_of_the_formats_that_it_prints(cli):

@@ -39,7 +39,8 @@ def run(arguments: argparse.Namespace) -> int:
             check_text.show(checked, verbose=arguments.verbose)
             if fails and all(report.usable == "yes" for report in reports):
                 print("\nThe exit status is 1 as not every fatbin loads; --fail-on goes by usable.")
-        shows_formats = len(reports) == 1 and not arguments.markdown
+        is_summary = len(reports) == 1 and not arguments.markdown
+        shows_formats = is_summary and any((reports[0].formats or {}).values())
         notices = (each for report in reports for each in report.notices)
         output.warn(each for each in notices if shows_formats or not is_of_writing(each))
     if refusals:

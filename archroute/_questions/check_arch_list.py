@@ -47,9 +47,7 @@ def ask_check_arch_list(
     built = read_list(db, text, format, assumed)
     errors = list(build_errors(built, given))
     lists = write_formats(Order(db, built, assumed, {named.capability, *db.gpus_of(assumed)}))
-    notices = [*machine.notices, *assumed.notices, *built.notices]
-    if not any(build_errors(built, None)):  # else each format would repeat that problem
-        notices += lists.notices
+    notices = [*machine.notices, *assumed.notices, *built.notices, *lists.notices]
     if named.driver and not given:
         notices.append(DRIVER_NOT_CHECKED)
 
