@@ -186,7 +186,8 @@ endfunction()
 # Sets `read`. One argument may hold several, as in "8.0 9.0" or "A100, H100".
 function(_archroute_read_gpus text)
   set(number "(sm_?|compute_?)?[0-9][0-9]?[.]?[0-9][af]?")
-  if(text MATCHES "^[ \t]*${number}([ \t]+${number})+[ \t]*$")
+  string(TOLOWER "${text}" lower)
+  if(lower MATCHES "^[ \t]*${number}([ \t]+${number})+[ \t]*$")
     string(REGEX MATCHALL "[^ \t]+" words "${text}")
   else()
     string(REPLACE "," ";" words "${text}")
@@ -213,11 +214,15 @@ function(_archroute_read_number text)
     _archroute_fail("'${text}' is an item of a build list, and GPUS takes GPUs."
                     "Leave out '${CMAKE_MATCH_1}'. The PTX keyword adds PTX.")
   endif()
-  if(NOT lower MATCHES "^(sm|compute|cc)?[ _-]?([1-9][0-9]?)([.]?)([0-9])[af]?$")
+  if(NOT lower MATCHES "^(sm|compute|cc)?[ _-]?([1-9][0-9]?)([.]?)([0-9])([af]?)$")
     return()
   endif()
   set(number "${CMAKE_MATCH_2}.${CMAKE_MATCH_4}")
   set(marks "${CMAKE_MATCH_1}${CMAKE_MATCH_3}")
+  if(CMAKE_MATCH_5 STREQUAL "f")
+    _archroute_fail("'${text}' is a target for a whole family, and GPUS takes GPUs."
+                    "Name each GPU that is meant, without the f.")
+  endif()
   if(DEFINED db_renamed_${number})
     set(number ${db_renamed_${number}})
   endif()
@@ -252,6 +257,10 @@ function(_archroute_read_product text)
     endif()
     foreach(number IN LISTS db_gpus)
       if(key IN_LIST db_names_${number})
+        if(key IN_LIST db_names_without_tensor_cores)
+          _archroute_say(WARNING "'${text}' has no tensor cores: mma.sync assembles for it, but \
+runs slowly.")
+        endif()
         set(gpu ${number} PARENT_SCOPE)
         return()
       endif()
@@ -1232,6 +1241,19 @@ macro(_archroute_tables)
       rtxpro6000dblackwellmaxqworkstationedition rtxpro6000dblackwellworkstation
       rtxpro6000dblackwellworkstationedition)
   set(db_names_12.1 dgxspark gb10 n1x rtxsparkn1x sparkn1x)
+  set(db_names_without_tensor_cores 1630 1650 1650super 1650ti 1650tiwith 1650tiwithmax
+      1650tiwithmaxq 1650tiwithmaxqdesign 1650with 1650withmax 1650withmaxq 1650withmaxqdesign 1660
+      1660super 1660ti 1660tiwith 1660tiwithmax 1660tiwithmaxq 1660tiwithmaxqdesign 30hx cmp30hx
+      d2450 d2480 dseriesd2450 dseriesd2480 gtx1630 gtx1650 gtx1650super gtx1650ti gtx1650tiwith
+      gtx1650tiwithmax gtx1650tiwithmaxq gtx1650tiwithmaxqdesign gtx1650with gtx1650withmax
+      gtx1650withmaxq gtx1650withmaxqdesign gtx1660 gtx1660super gtx1660ti gtx1660tiwith
+      gtx1660tiwithmax gtx1660tiwithmaxq gtx1660tiwithmaxqdesign matroxdseriesd2450
+      matroxdseriesd2480 mx450 mx550 quadrot1000 quadrot1000with quadrot1000withmax
+      quadrot1000withmaxq quadrot1000withmaxqdesign quadrot2000 quadrot2000with quadrot2000withmax
+      quadrot2000withmaxq quadrot2000withmaxqdesign seriesd2450 seriesd2480 t1000 t10008gb t1000with
+      t1000withmax t1000withmaxq t1000withmaxqdesign t1200 t1200laptop t1200laptopgpu t2000
+      t2000with t2000withmax t2000withmaxq t2000withmaxqdesign t400 t4004gb t400e t500 t550
+      t550laptop t550laptopgpu t600 t600laptop t600laptopgpu)
   set(db_ambiguous_names 1000 2000 3000 3050 4000 4500 500 5000 6000 630 635 640 705 710 710m 720
       720m 730 730m 740m 745 750 780 810 830a 840a 850a 860m 930a 940a 945a 950 950a 960 960a 970
       980 ampere blackwell cmp100 gt630 gt640 gt705 gt710 gt720 gt720m gt730 gt730m gt740m gtx860m

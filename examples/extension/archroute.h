@@ -1839,7 +1839,8 @@ ARCHROUTE_FUNCTION_ archroute_route_t archroute_find_(int major, int minor, int 
   const archroute_pipeline_row_ *pipeline = archroute_pipelines_();
   unsigned row = 0;
   int ptx, best;
-  if (major >= 13 && minor >= 0) {
+  /* From 35 on, a major is both numbers in one, such as 90 for 9.0. */
+  if (major >= 13 && major < 35 && minor >= 0 && minor <= 9) {
     major = 13;
     minor = 0;
   }
