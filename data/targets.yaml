@@ -25,9 +25,6 @@ sources:
   cccl:
     kind: source
     detail: CCCL 3.5.0, cuda/__device/arch_traits.h.
-  occupancy_calculator:
-    kind: source
-    detail: The table of NVIDIA's occupancy calculator, read in a third-party copy.
   cutlass:
     kind: source
     detail: CUTLASS 4.7.0 (tmem_capacity_sm100.hpp, arch.h) and Triton 3.9.0. Not run on hardware.
@@ -171,15 +168,10 @@ architectures:
     last_driver: 470
     targets:
       sm_35: {ptx: 3.1, since: 11.8, until: 11.8}
-    limits: {
-      smem_per_sm: 49152, smem_per_block: 49152, smem_per_block_optin: 49152,
-      reserved_smem_per_block: 0, tmem_columns: 0,
-      threads_per_sm: 2048, blocks_per_sm: 16, max_threads_per_block: 1024,
-      regs_per_sm: 65536, regs_per_block: 65536, regs_per_thread: 255}
+    limits: {tmem_columns: 0}
     products: [Tesla K20, Tesla K40]
     evidence:
       targets: [ptxas]
-      limits: [occupancy_calculator]
       tmem_columns: [ptxas]
       products: [common_knowledge]
       last_driver: [legacy_branches]
@@ -189,15 +181,10 @@ architectures:
     last_driver: 470
     targets:
       sm_37: {ptx: 4.1, since: 11.8, until: 11.8}
-    limits: {
-      smem_per_sm: 114688, smem_per_block: 49152, smem_per_block_optin: 49152,
-      reserved_smem_per_block: 0, tmem_columns: 0,
-      threads_per_sm: 2048, blocks_per_sm: 16, max_threads_per_block: 1024,
-      regs_per_sm: 131072, regs_per_block: 65536, regs_per_thread: 255}
+    limits: {tmem_columns: 0}
     products: [Tesla K80]
     evidence:
       targets: [ptxas]
-      limits: [occupancy_calculator]
       tmem_columns: [ptxas]
       products: [reports]
       last_driver: [legacy_branches]

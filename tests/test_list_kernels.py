@@ -31,6 +31,7 @@ def codes(items):
 
 SEVERAL = fatbin(image(80, k=20), image(86, k=21), image(90, "a", k=23), image(90, k=22))
 WITH_HOPPERS = fatbin(image(80, k=20), image(90, k=30, hopper=99))
+STATIC = "__nv_static_19__f2593648_4_k_cu_cl__Z2stPi"  # as nvcc -rdc=true wrote it
 WITH_PTX = fatbin(image(80, ptx_kernel=20), handmade.ptx(80, "8.4"))
 MIXED = library(
     fatbin(image(80, anywhere=20), image(90, anywhere=30)), fatbin(image(90, hopper=99))
@@ -135,6 +136,7 @@ def test_occupancy_is_for_the_launch_that_is_asked_about():
     assert launch(threads=64, dynamic_smem=115713) == (640, 64, 1, "shared_memory")
 
 
+@pytest.mark.oracle  # for its time alone
 def test_damage_gives_an_answer_or_a_clear_error():
     chance, outcomes = random.Random(0), set()
     for source in [SEVERAL, WITH_PTX, MIXED, cubin(90, {"a": 20, "b": 30})] * 60:
@@ -146,10 +148,17 @@ def test_damage_gives_an_answer_or_a_clear_error():
 def test_names_are_demangled_only_when_read_and_survive_a_pickle(monkeypatch):
     with monkeypatch.context() as patched:
         patched.setattr(signatures, "demangle", None)
-        listed = list_kernels(cubin(90, {"_ZN2ns1kIfLi4EEEvPT_": 20, "i": 20, "_Z": 20}), "H100")
+        listed = list_kernels(
+            cubin(90, {"_ZN2ns1kIfLi4EEEvPT_": 20, "i": 20, "_Z": 20, STATIC: 20}), "H100"
+        )
         copy = pickle.loads(pickle.dumps(listed))
         assert (copy, hash(copy)) == (listed, hash(listed))
-    assert [each.demangled for each in copy] == ["void ns::k<float, 4>(float*)", "i", "_Z"]
+    assert [each.demangled for each in copy] == [
+        "void ns::k<float, 4>(float*)",
+        "i",
+        "_Z",
+        "st(int*)",
+    ]
 
 
 def test_with_no_demangler_a_name_has_its_outline(monkeypatch):
@@ -170,6 +179,14 @@ def test_the_command_opens_with_the_answer_and_what_is_missing(cli, mixed):
     assert (done.status, lines[0]) == (0, "2 kernels for A100: 1 native, 1 missing")
     assert lines[3].split() == ["missing", "hopper"]
     assert lines[4].startswith("... and 1 more")
+
+
+def test_the_missing_do_not_crowd_out_the_table_and_problems_name_their_file(cli, tmp_path):
+    many = dict.fromkeys("abcdefgh", 20)
+    (tmp_path / "k.whl").write_bytes(zipped({"old": cubin(80, many), "new": cubin(90, many)}))
+    out = cli("kernels", tmp_path / "k.whl", "--gpu", "H100", "--limit", 5).out
+    assert (out.count("\nmissing "), out.count("\nnative ")) == (1, 4)
+    assert "k.whl/old" in out.partition("Problems")[2]
 
 
 @pytest.mark.parametrize(

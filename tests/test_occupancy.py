@@ -19,6 +19,11 @@ smem_per_sm smem_per_block_optin reserved_smem_per_block""".split()
 ARGUMENTS = ["threads", "registers", "static_smem", "dynamic_smem", "barriers"]
 FACTORS = {"threads": 1, "registers": 2, "shared_memory": 4, "blocks": 8, "barriers": 16}
 LISTED = {gpu for each in launch.table()["allocation"] for gpu in each["gpus"]}
+WITH_LIMITS = [
+    gpu
+    for gpu in shipped.GPUS
+    if gpu in LISTED and "regs_per_sm" in shipped.FACTS["architectures"][gpu]["limits"]
+]
 
 
 def codes(answer):
@@ -80,7 +85,7 @@ def launches_for(limits):
 
 
 @pytest.mark.oracle
-@pytest.mark.parametrize("gpu", [gpu for gpu in shipped.GPUS if gpu in LISTED and gpu != "7.2"])
+@pytest.mark.parametrize("gpu", WITH_LIMITS)
 def test_answers_and_lifts_are_the_headers(header, gpu):
     launches = list(launches_for(archroute.architecture(gpu).limits))
     lifted = []
@@ -165,6 +170,7 @@ def test_an_added_gpu_is_answered_from_its_limits(overlay):
     assert codes(answer) == ["allocation_assumed"]
 
 
+@pytest.mark.oracle  # for its time alone
 @pytest.mark.parametrize("lacking", [*PROPERTIES, "blocks_per_sm", "regs_per_thread"])
 def test_an_unknown_limit_gives_no_yes_and_still_a_no(overlay, lacking):
     gpu = new_gpu(overlay, **{lacking: None})

@@ -7,6 +7,7 @@ import json
 import sys
 from collections.abc import Sequence
 
+from .._model.problem import Problem
 from .._questions.kernels import ask_kernels
 from .._questions.session import current_session
 from .._verdicts.kernel_list import Kernel, KernelList
@@ -52,24 +53,36 @@ def _print(found: KernelList, arguments: argparse.Namespace) -> None:
     if not found.complete:
         answer += " in the part that was read"
     print(output.printable(f"{answer}: {counts}" if counts else answer))
-    # What does not load comes first, so that the limit never hides it.
-    kernels = sorted(found, key=lambda kernel: kernel.status in ("native", "jit"))
-    shown = kernels[: arguments.limit or None]
+    shown = _chosen(found, arguments.limit or len(found))
     if shown:
         print()
         _print_table(shown, is_one_file=all(kernel.file == found.path for kernel in shown))
     elif total:
         print("None matches." if arguments.match else "None is missing.")
-    if hidden := len(kernels) - len(shown):
+    if hidden := len(found) - len(shown):
         print(f"... and {hidden:,} more. Narrow them with --match TEXT, or give --limit 0.")
     if any(kernel.threads for kernel in shown):
         block = f"{arguments.threads} threads" if arguments.threads else "each largest block"
         print(f"\nOccupancy is for {block}, with {found.dynamic_smem:,} bytes of dynamic smem.")
-    lines = [f"{each.message} {each.remedy}" for each in found.problems[:_MOST_PROBLEMS]]
+    lines = [_problem(each, found.path) for each in found.problems[:_MOST_PROBLEMS]]
     if more := len(found.problems) - len(lines):
         lines.append(f"... and {more:,} more, which --json lists.")
     output.bullets("Problems", lines)
     output.warn(each for each in found.notices if each.code != "kernels_not_read")
+
+
+def _chosen(found: KernelList, limit: int) -> list[Kernel]:
+    """What does not load comes first, and leaves most of the rows to what does."""
+    loading = [kernel for kernel in found if kernel.loads]
+    others = [kernel for kernel in found if not kernel.loads]
+    return [*others[: max(limit - len(loading), limit // 5, 1)], *loading][:limit]
+
+
+def _problem(problem: Problem, path: str) -> str:
+    text = f"{problem.message} {problem.remedy}"
+    if problem.file and problem.file != path and problem.file not in problem.message:
+        return f"{problem.file}: {text}"
+    return f"Line {problem.line}: {text}" if problem.line else text
 
 
 def _print_table(kernels: Sequence[Kernel], *, is_one_file: bool) -> None:

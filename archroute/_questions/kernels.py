@@ -51,7 +51,7 @@ def ask_kernels(
     kept = [each for each in found if not layout.is_intermediate(each.path, present)]
     listed = judge.report(label, kept, machine.name, machine.notices)
     if missing:
-        listed = listed.keeping(each for each in listed if each.status in ("missing", "unsure"))
+        listed = listed.keeping(each for each in listed if not each.loads)
     if match:
         text = match.strip().lower()
         listed = listed.keeping(

@@ -64,6 +64,11 @@ class Kernel(Record):
 
     _not_compared = ("demangled",)
 
+    @property
+    def loads(self) -> bool:
+        """Whether it is `native` or `jit`."""
+        return self.status in ("native", "jit")
+
     def _among(self, signatures: Signatures) -> Kernel:
         """The kernels of one list are demangled together."""
         vars(self)["_signatures"] = signatures
