@@ -3,11 +3,11 @@
 import os
 import platform
 import re
-import zipfile
 
 import oracles
 import pytest
 import shipped
+from oracles import cutlass
 
 import archroute
 from archroute.kernel import InstructionDescriptor
@@ -112,15 +112,7 @@ def test_it_builds_and_is_usable_on_all_six(built):
 
 
 @pytest.mark.oracle
-def test_the_blackwell_kernels_layouts_are_cutlasss(tmp_path):
-    headers = "flashinfer/data/cutlass/include/"
-    with zipfile.ZipFile(oracles.foreign_wheel("flashinfer-python==0.7.8", "any")) as wheel:
-        wheel.extractall(tmp_path, [name for name in wheel.namelist() if name.startswith(headers)])
-    toolkit = oracles.cuda().parent
-    folders = [EXAMPLE, tmp_path / headers, toolkit / "include", toolkit / "include/cccl"]
-    source, program = oracles.ROOT / "tests/oracles/extension_layouts.cpp", tmp_path / "layouts"
-    includes = [f"-I{folder}" for folder in folders]
-    oracles.succeed(oracles.program("g++"), "-std=c++17", "-w", *includes, source, "-o", program)
+def test_the_blackwell_kernels_layouts_are_cutlasss():
+    printed = cutlass.run(oracles.ROOT / "tests/oracles/extension_layouts.cpp", f"-I{EXAMPLE}")
     descriptor = InstructionDescriptor(kind="f16", a="bf16", b="bf16", d="f32", m=128, n=16)
-    printed = oracles.succeed(program)
     assert printed.endswith(f"\n0 wrong of 9154, instruction {descriptor.encode()}\n"), printed

@@ -11,14 +11,14 @@ import fake_compilers
 import oracles
 import pytest
 import shipped
-from handmade import built
+from handmade import built, cubin, entry, fatbin
 from packing import zipped
 from stand_in import fake_ptxas, gpu, machine
 
 import archroute
-from archroute import check, check_arch_list, plan, route
+from archroute import check, check_arch_list, list_kernels, plan, route
 from archroute._model import labels
-from archroute.kernel import select_mma
+from archroute.kernel import TensorMap, occupancy, select_mma
 
 FILES = oracles.ROOT / "tests/vectors/released/files"
 CUBIN = (FILES / "cuda12.8_sm_90a.cubin").read_bytes()
@@ -168,6 +168,30 @@ ASKED = [
         lambda: plan(["B200", "B300"], toolkit="13.0"),
         {"format": "cmake", "targets": ["sm_100f"]},
     ),
+    ("suffix_ignored", lambda: select_mma("sm_103f", "f16", "f16", tile="64x64x64"), {}),
+    ("tensor_map_unproven", lambda: TensorMap("e2m1", [256], [], [32]), {"argument": "dtype"}),
+    (
+        "smem_opt_in_needed",
+        lambda: occupancy("H100", threads=128, registers=32, dynamic_smem=65536),
+        {"dynamic_smem": 65536, "limit": 49152},
+    ),
+    (
+        "large_static_smem",
+        lambda: occupancy("H100", threads=128, registers=32, static_smem=60000),
+        {"static_smem": 60000, "limit": 49152},
+    ),
+    ("kernels_not_read", lambda: list_kernels(zipped({"a": CUBIN, "b": CUBIN[:99]}), "H100"), {}),
+    (
+        "other_images_not_read",
+        lambda: list_kernels(
+            fatbin(
+                entry("cubin", 90, version=(1, 7), payload=cubin(90, {"k": 20})), entry("cubin", 80)
+            ),
+            "H100",
+        ),
+        {"count": 1},
+    ),
+    ("relocatable_code", lambda: list_kernels(cubin(90, {"k": 20}, relocatable=True), "H100"), {}),
     ("format_unavailable", lambda: plan(["A100"], forward=True), {"format": "flashinfer"}),
 ]
 
@@ -265,6 +289,7 @@ def test_every_notice_code_is_tested_here():
     tested = {code for code, *_ in (*ASKED, *DETECTED)} | {"better_ptxas", "ptxas_broken"}
     tested |= {"link_not_followed", "ptx_unknown", "only_linker_stub", "unclassified"}
     tested |= {"driver_not_listed", "compiler_not_sure"}
+    tested.add("allocation_assumed")  # it needs an overlay: see test_occupancy.py
     assert tested == set(typing.get_args(archroute.NoticeCode))
 
 

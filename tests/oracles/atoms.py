@@ -1,12 +1,9 @@
 """Which shapes CUTLASS's tcgen05 atoms take: those that trip no `static_assert`."""
 
 import re
-import tempfile
-import zipfile
-from pathlib import Path
 
 import oracles
-from oracles.cutlass import _HEADERS
+from oracles import cutlass
 
 WIDTHS = range(8, 257, 8)
 _FP8, _FP4 = "float_e4m3_t, float_e4m3_t, float", "float_e2m1_t, float_e2m1_t, float"
@@ -45,14 +42,10 @@ def accepted(cases):
         f"struct Case{index} {{ using Atom = {atom(*case)}; Atom atom; MMA_Traits<Atom> traits; }};"
         for index, case in enumerate(cases)
     ]
-    wheel = oracles.foreign_wheel("flashinfer-python==0.7.8", "any")
-    cuda = oracles.cuda().parent / "include"
-    with tempfile.TemporaryDirectory() as folder, zipfile.ZipFile(wheel) as archive:
-        archive.extractall(folder, [n for n in archive.namelist() if n.startswith(_HEADERS)])
-        includes = [f"-I{each}" for each in (Path(folder, _HEADERS), cuda, cuda / "cccl")]
-        command = [oracles.program("g++"), "-std=c++17", "-w", "-fsyntax-only", *includes]
-        source = "\n".join([*head, *lines, "#error the last line\n"])
-        said = oracles.run(*command, "-fno-diagnostics-show-caret", "-xc++", "-", input=source)
+    source = "\n".join([*head, *lines, "#error the last line\n"])
+    options = ["-fsyntax-only", "-fno-diagnostics-show-caret", "-xc++", "-"]
+    with cutlass.compiler() as (_, command):
+        said = oracles.run(*command, *options, input=source)
     faulty = set(map(int, re.findall(r"<stdin>:(\d+):\d+:", said.stderr)))
     assert len(head) + len(lines) + 1 in faulty, said.stderr[-3000:]
     assert min(faulty) > len(head), said.stderr[:3000]
