@@ -64,7 +64,8 @@ def test_unknown_limits_do_not_pass_as_equal(a, b, cli):
 
 
 def test_an_unknown_gpu_is_not_taken_to_be_free_of_caveats():
-    assert "int4 tensor cores" not in compare("H100", shipped.UNKNOWN_GPU).highlights
+    found = compare("H100", shipped.UNKNOWN_GPU, toolkit="13.0")
+    assert "int4 tensor cores" not in found.highlights
 
 
 def test_a_loss_that_is_the_toolkits_says_so():

@@ -1,6 +1,7 @@
 """A list for each kernel, from GPUs or from an arch list."""
 
 import pickle
+import re
 
 import httpx
 import oracles
@@ -217,4 +218,10 @@ def test_only_the_gpus_that_need_another_toolkit_are_said_to():
     found = plan(arch_list="8.0+PTX", kernels={"fp8": ["mma_fp8"]}, toolkit="13.0")
     (remedy,) = (n.remedy for n in found.notices if "to the list" in (n.remedy or ""))
     assert remedy.startswith("Add 8.9, 9.0, ")
-    assert remedy.endswith("to the list. For 10.7, CUDA 13.0 will not do.")
+    first = {
+        gpu: shipped.FACTS["architectures"][gpu]["targets"][shipped.target(gpu)]["since"]
+        for gpu in shipped.GPUS
+    }
+    too_new = [gpu for gpu, release in first.items() if shipped.numbers(release) > (13, 0)]
+    named = re.fullmatch(r"Add .* to the list\. For (.*), CUDA 13\.0 will not do\.", remedy)[1]
+    assert re.findall(r"\d+\.\d", named) == too_new

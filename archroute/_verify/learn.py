@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import shutil
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
@@ -127,10 +126,7 @@ def save(path: str, earlier: document.Document | None, learned: Addition) -> Non
         width=100,
     )
     try:
-        if earlier:
-            real = os.path.realpath(path)
-            shutil.copy2(real, f"{real}.bak")  # comments do not survive the rewrite
-        write_whole(path, _HEADER + text)
+        write_whole(path, _HEADER + text, backup=bool(earlier))  # comments do not survive it
     except OSError as error:
         raise InvalidInput(
             f"Cannot write {path}: {error.strerror}.", "It is unchanged; name another file."
