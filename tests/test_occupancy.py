@@ -164,6 +164,7 @@ def new_gpu(overlay, **changes):
     return shipped.UNKNOWN_GPU
 
 
+@pytest.mark.oracle  # for its time alone
 def test_an_added_gpu_is_answered_from_its_limits(overlay):
     answer = occupancy(new_gpu(overlay, threads_per_sm=512), threads=128, registers=32)
     assert (answer.blocks_per_sm, answer.occupancy) == (4, 1)
