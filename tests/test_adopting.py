@@ -102,4 +102,5 @@ def test_a_cmake_project(block, has_instruction, cli, monkeypatch, tmp_path):
 def test_a_skip_marker(cards, outcome, stand_ins, tmp_path):
     (tmp_path / "test_gemm.py").write_text(blocks("A test's skip marker", "python")[1])
     env = {**os.environ, **machine(stand_ins, cards), "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
+    env.pop("PYTEST_ADDOPTS", None)
     assert outcome in oracles.succeed(sys.executable, "-m", "pytest", cwd=tmp_path, env=env)

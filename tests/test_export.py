@@ -130,6 +130,7 @@ def test_the_package_works_from_a_zip(exported, stand_ins, tmp_path):
     assert route["target"] == "sm_121a"
 
 
+@pytest.mark.oracle  # for its time
 def test_the_package_holds_the_overlay_of_its_export_and_reads_no_other(cli, overlay, copy):
     overlay(OVERLAY)
     questions = [["architecture", ["Imaginary 1"], {}]]
@@ -140,6 +141,7 @@ def test_the_package_holds_the_overlay_of_its_export_and_reads_no_other(cli, ove
     assert (found["compute_capability"], found["notes"][-1]) == ("9.0", "'''$x\\")
 
 
+@pytest.mark.oracle  # for its time
 def test_a_package_is_updated_and_other_files_are_left(cli, copy):
     outside = copy.parent / "outside.py"
     for path in (copy / "mine.py", copy / "_host/retired.py", outside):
@@ -158,6 +160,7 @@ def test_a_package_is_updated_and_other_files_are_left(cli, copy):
     assert not (copy / "_host/retired.py").exists()
 
 
+@pytest.mark.oracle  # for its time
 def test_a_package_does_not_replace_a_file_of_the_users(cli, copy, tmp_path):
     manifest = copy / "FILES.txt"
     manifest.write_text(manifest.read_text().replace("LICENSE\n", ""))
@@ -182,6 +185,7 @@ def test_the_table_has_every_answer_of_route(cli):
     assert not any([*table["routes"].values(), *table["refusals"].values()])
 
 
+@pytest.mark.oracle  # for its time
 @pytest.mark.parametrize("kind", FILE_KINDS)
 def test_check_fails_until_the_copy_is_current(kind, cli, overlay, tmp_path):
     path = tmp_path / "new folder/copy"
@@ -204,6 +208,7 @@ def test_check_fails_until_the_copy_is_current(kind, cli, overlay, tmp_path):
     assert check() == (1, "outdated")
 
 
+@pytest.mark.oracle  # for its time
 @pytest.mark.parametrize("joined", ["project(mine)\n{}", "{}add_library(mine a.cu)\n"])
 def test_a_file_that_holds_more_than_an_export_is_kept(joined, cli, tmp_path):
     path = tmp_path / "CMakeLists.txt"
@@ -211,6 +216,7 @@ def test_a_file_that_holds_more_than_an_export_is_kept(joined, cli, tmp_path):
     assert (cli("export", "cmake", path).status, path.read_text()) == (2, text)
 
 
+@pytest.mark.oracle  # for its time
 def test_a_package_is_mended_without_its_manifest(cli, copy):
     errors = copy / "_model/errors.py"
     errors.write_text(f"  {(whole := errors.read_text())}")

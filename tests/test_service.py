@@ -177,6 +177,7 @@ def test_a_port_in_use_is_explained(service, cli):
     assert "--port" in done.err
 
 
+@pytest.mark.oracle  # for its time
 def test_metrics_add_up_across_workers_with_bounded_labels(serve):
     with serve("--workers", "2") as server, ThreadPoolExecutor(8) as pool:
         paths = (
@@ -193,6 +194,7 @@ def test_metrics_add_up_across_workers_with_bounded_labels(serve):
         assert "junk" not in text
 
 
+@pytest.mark.oracle  # for its time
 def test_distinct_queries_leave_memory_flat(monkeypatch):
     from archroute.api import caching
     from archroute.api.app import create_app

@@ -11,6 +11,7 @@ import pytest
 from small_wheels import environment, kernels, package
 from stand_in import gpu, machine
 
+pytestmark = pytest.mark.oracle  # for its time
 HOPPER = gpu("NVIDIA H100 80GB HBM3", "9.0", "b", memory=80 << 30)
 INSTANCE = {"uuid": gpu("", "", "7")["uuid"].replace("GPU", "MIG"), "memory": 10 << 30, "gi": 7}
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from .._database import lookup, printed
 from .._database.database import Database
@@ -35,6 +36,7 @@ def without_tensor_cores(db: Database) -> list[str]:
     return [key for key, gpus in readings if all(gpu and not gpu.tensor_cores for gpu in gpus)]
 
 
+@lru_cache(maxsize=1)
 def _readings(db: Database) -> dict[str, set[lookup.Gpu | None]]:
     found: dict[str, set[lookup.Gpu | None]] = {}
     for text in dict.fromkeys(_candidates(db)):

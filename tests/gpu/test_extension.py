@@ -5,20 +5,11 @@ import re
 
 import oracles
 import pytest
-from oracles.driver import Driver
 
 import archroute
 
-pytestmark = [pytest.mark.gpu, pytest.mark.oracle]
+pytestmark = [pytest.mark.gpu, pytest.mark.oracle, pytest.mark.usefixtures("driver")]
 NEEDS = {"tcgen05": ["tcgen05_mma"], "wgmma": ["wgmma"], "block_scaled": ["mma_block_scale"]}
-
-
-@pytest.fixture(scope="module", autouse=True)
-def needs_a_gpu():
-    try:
-        Driver()
-    except OSError:
-        pytest.skip("no NVIDIA GPU")
 
 
 def build_and_run(folder, *options):

@@ -9,7 +9,6 @@ import sys
 
 import oracles
 import pytest
-from oracles.driver import Driver
 
 pytestmark = [pytest.mark.gpu, pytest.mark.oracle]
 PRELUDE = """import ctypes, os, archroute
@@ -116,14 +115,6 @@ is_gpu_0(own, cuda.gpus[0], cuda.current_context(), capability=own.compute_capab
 assert detect().device(own).l2_cache_bytes == own.L2_CACHE_SIZE
 """,
 }
-
-
-@pytest.fixture(scope="module")
-def driver():
-    try:
-        return Driver()
-    except OSError:
-        pytest.skip("no NVIDIA GPU")
 
 
 @pytest.mark.usefixtures("driver")

@@ -11,7 +11,6 @@ from pathlib import Path
 import oracles
 import pytest
 from oracles import resources
-from oracles.driver import Driver
 
 import archroute
 from archroute.kernel import occupancy
@@ -19,14 +18,6 @@ from archroute.kernel import occupancy
 pytestmark = [pytest.mark.gpu, pytest.mark.oracle]
 FATBIN_HEADER = struct.pack("<IHH", 0xBA55ED50, 1, 16)
 FATBINS_TRIED = 30
-
-
-@pytest.fixture(scope="module")
-def driver():
-    try:
-        return Driver()
-    except OSError:
-        pytest.skip("no NVIDIA GPU")
 
 
 @pytest.fixture(scope="module")

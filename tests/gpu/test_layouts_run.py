@@ -5,11 +5,10 @@ import itertools
 import numpy as np
 import pytest
 from oracles import tensor_maps
-from oracles.driver import Driver
 
 from archroute.kernel import Fragment, SmemLayout, TensorMap
 
-pytestmark = [pytest.mark.gpu, pytest.mark.oracle]
+pytestmark = [pytest.mark.gpu, pytest.mark.oracle, pytest.mark.usefixtures("hopper")]
 LAYOUTS = [
     {"swizzle": swizzle, "major": major, "k_first": k_first}
     for swizzle, major, k_first in itertools.product((0, 32, 64, 128), ("k", "mn"), (False, True))
@@ -44,17 +43,6 @@ selp.b32 w, 1, 0, p; st.global.b32 [to], w;
 mov.u32 at, 0;
 dump: add.u32 c0, base, at; ld.shared.b32 w, [c0]; add.u64 to, to, 4; st.global.b32 [to], w;
 add.u32 at, at, 4; setp.lt.u32 p, at, {room}; @p bra dump;"""
-
-
-@pytest.fixture(scope="module")
-def driver():
-    try:
-        found = Driver()
-    except OSError:
-        pytest.skip("no NVIDIA GPU")
-    if found.attribute(75) != 9:
-        pytest.skip("not a Hopper GPU")
-    return found
 
 
 def run(driver, body, threads, words, shared=b""):

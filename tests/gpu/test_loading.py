@@ -13,11 +13,10 @@ from pathlib import Path
 import oracles
 import pytest
 from oracles import loadable
-from oracles.driver import Driver
 
 import archroute
 
-pytestmark = [pytest.mark.gpu, pytest.mark.oracle]
+pytestmark = [pytest.mark.gpu, pytest.mark.oracle, pytest.mark.usefixtures("driver")]
 FATBIN_HEADER = struct.pack("<IHH", 0xBA55ED50, 1, 16)
 EACH_KIND = 25
 LOAD = """import json, pathlib, sys
@@ -25,14 +24,6 @@ from oracles.driver import Driver
 driver = Driver()
 paths = map(pathlib.Path, json.load(sys.stdin))
 print(json.dumps([driver.load(path.read_bytes()) for path in paths]))"""
-
-
-@pytest.fixture(scope="module", autouse=True)
-def needs_a_gpu():
-    try:
-        Driver()
-    except OSError:
-        pytest.skip("no NVIDIA GPU")
 
 
 def by_the_driver(paths, **variables):

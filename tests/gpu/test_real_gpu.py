@@ -9,7 +9,6 @@ import sys
 import oracles
 import pytest
 from oracles import loadable
-from oracles.driver import Driver
 from shared_libraries import really_load
 
 import archroute
@@ -37,21 +36,6 @@ wgmma.fence.sync.aligned;
 wgmma.mma_async.sync.aligned.m64n8k16.f32.f16.f16 {r6, r7, r8, r9}, d1, d2, 0, 1, 1, 0, 0;
 wgmma.commit_group.sync.aligned; wgmma.wait_group.sync.aligned 0;
 cvt.rni.u32.f32 r6, r9; mad.wide.u32 d3, r2, 4, d0; st.global.b32 [d3+4], r6;"""
-
-
-@pytest.fixture(scope="module")
-def driver():
-    try:
-        return Driver()
-    except OSError:
-        pytest.skip("no NVIDIA GPU")
-
-
-@pytest.fixture
-def hopper(driver):
-    if (driver.attribute(75), driver.attribute(76)) != (9, 0):
-        pytest.skip("not a Hopper GPU")
-    return driver
 
 
 def test_detect_and_the_limits_are_the_drivers(driver):

@@ -5,23 +5,11 @@ import json
 
 import pytest
 from oracles import tensor_maps
-from oracles.driver import Driver
 
 import archroute
 from archroute.kernel import TensorMap
 
-pytestmark = [pytest.mark.gpu, pytest.mark.oracle]
-
-
-@pytest.fixture(scope="module")
-def driver():
-    try:
-        found = Driver()
-    except OSError:
-        pytest.skip("no NVIDIA GPU")
-    if found.attribute(75) != 9:
-        pytest.skip("not a Hopper GPU")
-    return found
+pytestmark = [pytest.mark.gpu, pytest.mark.oracle, pytest.mark.usefixtures("hopper")]
 
 
 @pytest.fixture(scope="module")
