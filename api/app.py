@@ -1,8 +1,5 @@
 """Assembling the application."""
 
-from collections.abc import Awaitable, Callable
-from pathlib import Path
-
 from fastapi import FastAPI, Response
 from prometheus_client import CONTENT_TYPE_LATEST
 
@@ -10,31 +7,11 @@ import archroute
 from archroute._database.database import current_database
 from archroute._questions.session import Session
 
-from . import problems, questions
+from . import pages, problems, questions
 from .caching import ResponseCache
 from .limits import BodyLimit
 from .metrics import Measured, Metrics
 from .responses import Health
-
-_PAGE = {
-    "/": ("index.html", "text/html"),
-    "/page.js": ("page.js", "text/javascript"),
-    "/page.css": ("page.css", "text/css"),
-}
-_PAGE_HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; img-src data:; frame-ancestors 'none'",
-    "X-Content-Type-Options": "nosniff",
-    "Cache-Control": "no-cache",
-}
-
-
-def _file(name: str, media_type: str) -> Callable[[], Awaitable[Response]]:
-    content = (Path(__file__).parent / "page" / name).read_bytes()
-
-    async def page() -> Response:
-        return Response(content, headers=_PAGE_HEADERS, media_type=media_type)
-
-    return page
 
 
 def create_app_with_devices() -> FastAPI:
@@ -59,8 +36,7 @@ def create_app(expose_devices: bool = False) -> FastAPI:
     questions.add_building(app, session)
     questions.add_explaining(app, session)
     questions.add_devices(app, exposed=expose_devices)
-    for path, (name, media_type) in _PAGE.items():
-        app.get(path, include_in_schema=False)(_file(name, media_type))
+    pages.add_pages(app)
 
     @app.get("/healthz")
     async def get_health() -> Health:
