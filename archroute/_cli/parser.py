@@ -236,6 +236,8 @@ def _serve(command: Command) -> None:
     add("--port", type=_within(0, 65535), default=8000, metavar="P", help="default: 8000")
     add("--workers", type=_within(1, 256), default=1, metavar="N", help="processes (default: 1)")
     add("--expose-devices", action="store_true", help="answer /v1/devices on any bind")
+    prefix = "the path under which a proxy serves it, such as /archroute"
+    add("--root-path", default="", metavar="PREFIX", help=prefix)
 
 
 def build_parser(words: Collection[str]) -> argparse.ArgumentParser:
