@@ -54,9 +54,41 @@ def test_overlay_examples_load(texts, overlay, cli):
         assert cli("show").status == 0
 
 
-def test_links_resolve_and_ci_runs_the_readmes_test_command():
-    for page in PAGES:
-        for link in re.findall(r"\]\(([^)#]+)", page.read_text()):
-            assert (page.parent / link).exists(), link
+def prose(page):
+    return re.sub(r"(?ms)^```.*?^```", "", page.read_text())
+
+
+def anchors(page):
+    """The headings' anchors as GitHub makes them, where a repeated one gets a number."""
+    headings = re.findall(r"(?m)^#+ (.+)$", prose(page))
+    slugs = [re.sub(r"[^\w -]", "", text.lower()).replace(" ", "-") for text in headings]
+    repeats = [slugs[:index].count(slug) for index, slug in enumerate(slugs)]
+    return {f"{slug}-{n}" if n else slug for slug, n in zip(slugs, repeats, strict=True)}
+
+
+def broken_links(page):
+    def resolves(link):
+        path, _, anchor = link.partition("#")
+        linked = page.parent / path if path else page
+        return linked.exists() and (not anchor or anchor in anchors(linked))
+
+    return [link for link in re.findall(r"\]\(([^)]+)\)", prose(page)) if not resolves(link)]
+
+
+def test_every_link_leads_to_a_file_and_a_heading():
+    assert [(page.name, link) for page in PAGES for link in broken_links(page)] == []
+
+
+def test_a_missing_file_or_heading_is_seen(tmp_path):
+    (tmp_path / "other.md").write_text(
+        "# A route's `flags`\n## Twice\n## Twice\n```sh\n# code\n```\n"
+    )
+    good = ["other.md", "other.md#a-routes-flags", "other.md#twice-1", "#here"]
+    bad = ["gone.md", "other.md#here", "other.md#twice-2", "other.md#code", "#twice"]
+    (tmp_path / "page.md").write_text("# Here\n" + " ".join(f"[x]({link})" for link in good + bad))
+    assert broken_links(tmp_path / "page.md") == bad
+
+
+def test_ci_runs_the_readmes_test_command():
     (command,) = (line for line in PAGES[0].read_text().splitlines() if "/pytest" in line)
     assert command in (oracles.ROOT / ".ci/run").read_text()
