@@ -151,7 +151,7 @@ tcgen05:
       depths:
         - {k: 128, bits: [3], needs: [sm_107f], m: {2: [256]}, may_be_sparse: false,
            scale_ids: {16: [0], 32: [0, 2]}}
-        - {k: 96, bits: [31], needs: [sm_103a, sm_107a], sparse_needs: [sm_107f], m: {2: [256]},
+        - {k: 96, bits: [31], needs: [sm_103a, sm_107a], sparse_needs: [sm_107a], m: {2: [256]},
            scale_ids: {16: [0, 2], 32: [0, 1, 2, 3]}}
         - {k: 64, scale_ids: {16: [0], 32: [0, 2]}}
       shapes:
@@ -174,7 +174,7 @@ tcgen05:
       depths:
         - {k: 128, bits: [3], needs: [sm_107f], m: {2: [256]}, may_be_sparse: false,
            scale_ids: {16: [0], 32: [0, 2]}}
-        - {k: 96, bits: [31], needs: [sm_103a, sm_107a], sparse_needs: [sm_107f], m: {2: [256]},
+        - {k: 96, bits: [31], needs: [sm_103a, sm_107a], sparse_needs: [sm_107a], m: {2: [256]},
            scale_ids: {16: [0, 2], 32: [0, 1, 2, 3]}}
         - {k: 64, scale_ids: {16: [0], 32: [0, 2]}}
       shapes:

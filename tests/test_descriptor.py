@@ -63,7 +63,7 @@ def test_constants_from_cutlass_and_triton(row):
         (SPARSE_FP4 | {"target": "sm_107a"}, "sparsity_version is 0.*on sm_107a. Use 1"),
         (SPARSE_FP4 | {"sparsity_version": 1, "target": "sm_103a"}, "sm_103a lacks"),
         (SPARSE_FP4 | {"k": 256}, "k is 256.*when sparse. Use 128 or 192"),
-        (SPARSE_FP4 | {"k": 192, "target": "sm_103a"}, "k is 192, which sm_103a lacks"),
+        (SPARSE_FP4 | {"k": 192, "target": "sm_103a"}, "k is 192, which sm_103a lacks.*sm_107a"),
         # With no target: only sm_107a has these, and it has no version 0.
         (SPARSE_FP4 | {"k": 192}, "sparsity_version is 0"),
         (SPARSE_FP4 | {"scale": "ue5m3"}, "sparsity_version is 0"),

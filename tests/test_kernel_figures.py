@@ -103,3 +103,19 @@ def test_a_symbol_that_stands_for_gigabytes_costs_its_neighbours_nothing():
         "f",
         "after()",
     ]
+
+
+@pytest.mark.parametrize("code", ["sm_90", "compute_90"])
+def test_a_static_kernel_is_not_made_up_for_by_its_namesake(code):
+    def image(target):
+        text = f".version 8.0\n.target {target}\n.address_size 64\n"
+        return text + ".entry own() { ret; }\n.visible .entry shared() { ret; }\n"
+
+    def built(target):
+        made = oracles.assemble(NEWEST, image(target), "-arch", target)[0]
+        return handmade.entry("cubin", int(target[3:]), version=(1, 7), payload=made)
+
+    text = handmade.entry("ptx", 90, version=(8, 0), payload=image("sm_90").encode())
+    hoppers = built("sm_90") if code == "sm_90" else text
+    source = handmade.library(handmade.fatbin(built("sm_80")), handmade.fatbin(hoppers))
+    assert [each.name for each in list_kernels(source, "A100", missing=True)] == ["own"]

@@ -195,6 +195,8 @@ def test_the_missing_do_not_crowd_out_the_table_and_problems_name_their_file(cli
         (["--gpu", "A100", "--missing"], 1, ["hopper"]),
         (["--gpu", "H100", "--missing"], 0, []),
         (["--gpu", "H100", "--match", "ANY"], 0, ["anywhere"]),
+        (["--gpu", "A100", "--missing", "--match", "anywhere"], 0, []),
+        (["--gpu", "A100", "--missing", "--match", "misspelt"], 1, []),
     ],
 )
 def test_the_commands_filters(cli, mixed, options, status, names):
@@ -210,3 +212,17 @@ def test_the_commands_json_is_the_librarys(cli, mixed):
 def test_a_name_cannot_steer_the_terminal(cli, tmp_path):
     (tmp_path / "k").write_bytes(cubin(90, {"a\x1b[2J\nb": 20}))
     assert "a\\x1b[2J\\nb" in cli("kernels", tmp_path / "k", "--gpu", "H100").out
+
+
+def test_a_symbol_too_long_to_demangle_is_found_by_its_words():
+    symbol = "_ZN7cutlass6launchINS_4gemm6kernel4GemmI" + "Li1E" * 300 + "EEEEvT_"
+    source = cubin(90, {symbol: 20, "_Z7cutlassv": 20})
+    assert [k.name for k in list_kernels(source, "9.0", match="cutlass::gemm::kernel")] == [symbol]
+    assert not list_kernels(source, "9.0", match="cutlass::conv::kernel")
+
+
+@pytest.mark.parametrize(
+    ("size", "said"), [(49152, []), (49153, ["smem_opt_in_needed"]), (1 << 20, [])]
+)
+def test_it_says_when_a_launch_must_opt_in(size, said):
+    assert codes(list_kernels(cubin(90, {"k": 20}), "H100", dynamic_smem=size).notices) == said

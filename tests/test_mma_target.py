@@ -90,3 +90,12 @@ def test_tensor_memory_needs_a_route_that_has_it():
     # Going past 512 columns takes an instruction that CUDA 13.0 lacks.
     old, new = (TensorMemory(route("10.7", toolkit=each)) for each in ("13.0", "latest"))
     assert (old.capacity, new.capacity) == (512, 576)
+
+
+def test_a_family_build_gets_the_tensor_memory_that_all_its_gpus_have():
+    def plan(target):
+        return select_mma("10.7", "nvfp4", "nvfp4", tile=(256, 256, 64), target=target)
+
+    assert 512 < plan("sm_107a").tmem_columns <= 576
+    assert (plan("sm_107a").fits, plan("sm_100f").fits) == (True, False)
+    assert plan("sm_100f").tmem_limit == 512

@@ -11,7 +11,7 @@ import fake_compilers
 import oracles
 import pytest
 import shipped
-from handmade import built, cubin, entry, fatbin
+from handmade import built, cubin, entry, fatbin, ptx
 from packing import zipped
 from stand_in import fake_ptxas, gpu, machine
 
@@ -190,6 +190,16 @@ ASKED = [
             "H100",
         ),
         {"count": 1},
+    ),
+    (
+        "embedded_ptx_not_checked",
+        lambda: list_kernels(fatbin(ptx(80, "8.4")), "H100"),
+        {"count": 1},
+    ),
+    (
+        "no_kernel_matches",
+        lambda: list_kernels(cubin(90, {"k": 20}), "H100", match="gemm"),
+        {"match": "gemm"},
     ),
     ("relocatable_code", lambda: list_kernels(cubin(90, {"k": 20}, relocatable=True), "H100"), {}),
     ("format_unavailable", lambda: plan(["A100"], forward=True), {"format": "flashinfer"}),

@@ -222,15 +222,15 @@ TRITON = "OutOfResources: out of resource: {}, Required: {}, Hardware limit: {}.
 @pytest.mark.parametrize(
     ("text", "gpu", "said"),
     [
-        (TOO_MANY, None, ["65,536 on current GPUs", "1,024 threads with 64"]),
-        (TOO_MANY, "6.2", ["32,768 on GPU 6.2", "1,024 threads with 32"]),
+        (TOO_MANY, None, ["65,536 on current GPUs", "64 in a block of 1,024"]),
+        (TOO_MANY, "6.2", ["32,768 on GPU 6.2", "32 in a block of 1,024"]),
         (TOO_MANY, shipped.UNKNOWN_GPU, ["than a block may have.", "archroute kernels"]),
         # The H200 took 384 threads of 156 registers, and 640 of 96.
         (f"Used 12 registers\nUsed 156 registers\n{TOO_MANY}", "H200", ["at most 384 threads"]),
         (f"REG:96 STACK:0\nblock dims: 32x32x1; {TOO_MANY}", None, ["98,304", "at most 640 "]),
         (f"{TOO_MANY}\nGrid [316x1x1] | Block [640x1x1]", None, ["cap the registers at 96"]),
         (f"Used 20 registers\n{TOO_MANY}", None, ["would launch"]),
-        (f"Max threads per block: 512\n{TOO_MANY}", None, ["1,024 threads with 64"]),
+        (f"Max threads per block: 512\n{TOO_MANY}", None, ["64 in a block of 1,024"]),
         (TRITON.format("threads", 640, 384), None, ["num_warps=8", "maxnreg=96"]),
         (TRITON.format("threads", 2048, 1024), "H100", ["num_warps=32."]),
         (TRITON.format("threads", 0, 0), None, ["fewer warps"]),
@@ -244,3 +244,17 @@ def test_explain_gives_the_figures_that_would_launch(text, gpu, said):
     (cause,) = archroute.explain(text, gpu).causes
     assert cause.code == "out_of_resources"
     assert [each for each in said if each not in f"{cause.message} {cause.remedy}"] == []
+
+
+@pytest.mark.parametrize(
+    ("gpu", "remedy"),
+    [("H100", "Build for sm_90a, or make it dynamic."), ("L4", "Make it dynamic.")],
+)
+def test_large_static_shared_memory_needs_a_target_that_not_every_gpu_has(gpu, remedy):
+    (said,) = occupancy(gpu, threads=32, registers=32, static_smem=60000).notices
+    assert said.remedy == remedy
+
+
+def test_a_lift_asks_for_no_static_shared_memory_that_ptxas_refuses():
+    (lift,) = occupancy("L4", threads=32, registers=32, static_smem=120000).lifts
+    assert dict(lift.change) == {"static_smem": 49152, "dynamic_smem": 101376 - 49152}

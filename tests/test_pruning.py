@@ -103,6 +103,8 @@ def test_arguments_alone_drop_a_plain_matmul_that_does_not_fit(kind):
         {"b": calls.Tensor("complex64")},
         {"K": SimpleNamespace(value=128)},
         {"K": 1},
+        {"M": 1},
+        {"N": 1},
         {"K": None},
         {"NUM_STAGES": 2},
         {"stride_am": 8192, "stride_ak": 16, "stride_cm": 4096, "stride_cn": 1},
@@ -179,3 +181,9 @@ def test_a_kernel_in_tritons_cache_gives_its_own_figure():
     case = {"kind": "tutorial", "capability": 80, "tile": [32, 32, 32], "warps": 4, "stages": 3}
     ((ours, tritons),) = pruning.ask("after_a_whole_compile", [case])
     assert ours == tritons > 0
+
+
+@pytest.mark.parametrize("names", [True, "MNK", ("M", "N"), ("M", "N", [])])
+def test_block_names_are_three_names(names):
+    with pytest.raises(InvalidInput, match="block_names"):
+        triton.early_config_prune("H100", block_names=names)

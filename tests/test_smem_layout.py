@@ -86,3 +86,25 @@ def test_a_plan_gives_the_depth_of_a_step():
 def test_refusals(call, words):
     with pytest.raises(InvalidInput, match=words):
         call()
+
+
+@pytest.mark.parametrize(
+    ("gpu", "types", "right", "wrong"),
+    [
+        ("H100", ("f16", "f16"), "f16", "f32"),
+        ("B200", ("e4m3", "e2m1"), "u8", "e2m1"),  # kind::f8f6f4 reads fp4 a byte an element
+        ("B200", ("nvfp4", "nvfp4"), "e2m1", "u8"),
+    ],
+)
+def test_a_plan_takes_only_a_layout_of_the_width_that_it_reads(gpu, types, right, wrong):
+    plan = select_mma(gpu, *types, tile=(128, 128, 256), toolkit="13.0")
+    fitting = SmemLayout((128, 256), right)
+    assert fitting.descriptor(plan) == fitting.descriptor(plan.target)
+    with pytest.raises(InvalidInput, match="reads elements of"):
+        SmemLayout((128, 256), wrong).descriptor(plan)
+
+
+@pytest.mark.parametrize("swizzle", [np.array([64, 128]), np.array(64.0), np.array([])])
+def test_an_array_is_no_swizzle(swizzle):
+    with pytest.raises(InvalidInput, match="swizzle"):
+        SmemLayout((128, 64), "f16", swizzle=swizzle)

@@ -6,7 +6,7 @@ These work only while the scanner has the file open.
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import lru_cache, partial
 
 from .._model.errors import Unreadable
@@ -18,7 +18,7 @@ from .resources import Cubin
 from .source import MIB, Budget
 
 _OPENING_SIZES = (48, 1024, 16 << 10, MIB)  # fatbinary strips comments, so the first is usual
-_ENTRY = re.compile(r"\.entry\s+([\w$%]+)", re.ASCII)
+_ENTRY = re.compile(r"(\.(?:visible|weak|extern)\s+)?\.entry\s+([\w$%]+)", re.ASCII)
 
 
 def ptx_header(image: Image) -> tuple[Target, Version]:
@@ -49,10 +49,10 @@ def _header(opening: bytes, is_whole: bool) -> tuple[Target, Version] | None:
 _usual_header = lru_cache(maxsize=256)(_header)  # a library's entries nearly all start alike
 
 
-def kernel_names(image: Image, budget: Budget) -> Iterator[str]:
-    """Mangled, as they are in the file."""
+def kernel_names(image: Image, budget: Budget) -> dict[str, bool]:
+    """Mangled, as they are in the file, each with whether it is static."""
     if image.kind == "cubin":
-        return (symbol.name for symbol in Cubin(image.payload(), budget).symbols())
+        return {each.name: each.is_static for each in Cubin(image.payload(), budget).symbols()}
     ptx_header(image)
     payload = image.payload()
     if payload.size > (limit := budget.limits.ptx_bytes):
@@ -60,5 +60,5 @@ def kernel_names(image: Image, budget: Budget) -> Iterator[str]:
     return text_kernels(payload.peek(0, payload.size).decode("latin-1"))
 
 
-def text_kernels(text: str) -> Iterator[str]:
-    return iter(dict.fromkeys(_ENTRY.findall(blank_comments(text))))
+def text_kernels(text: str) -> dict[str, bool]:
+    return {name: not linkage for linkage, name in _ENTRY.findall(blank_comments(text))}

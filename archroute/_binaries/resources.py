@@ -13,6 +13,7 @@ from .elf import CUDA_MACHINE, SYMBOL_TABLE, Section, elf_sections, read_elf
 from .source import Budget, Window
 
 _FUNCTION, _KERNEL = 2, 0x10  # in a symbol's st_info, and in its st_other
+_LOCAL = 0  # the binding in st_info
 _ESCAPED_INDEX, _INDEX_TABLE = 0xFFFF, 18  # a section's number that is kept in a table of that kind
 _INFO, _OWN_INFO, _OWN_SHARED = b".nv.info", b".nv.info.", b".nv.shared."
 _REGISTERS, _STACK = 0x2F, 0x12  # in the cubin's info, each with a symbol
@@ -27,6 +28,7 @@ class Symbol(NamedTuple):
     name: str
     number: int
     code: int  # its section's number
+    is_static: bool
 
 
 class Resources(NamedTuple):
@@ -68,7 +70,8 @@ class Cubin:
                 code = self._long_index(number) if code == _ESCAPED_INDEX else code
                 if end <= start or room < 0 or code >= len(sections):
                     raise Unreadable(_CORRUPT_SYMBOLS)
-                yield Symbol(names[start:end].decode(errors="replace"), number, code)
+                name = names[start:end].decode(errors="replace")
+                yield Symbol(name, number, code, is_static=info >> 4 == _LOCAL)
 
     def kernels(self, reserve: int) -> Iterator[tuple[str, Resources]]:
         """`reserve` is the driver's part of a shared section that is not empty."""
@@ -76,7 +79,7 @@ class Cubin:
         infos = {s.info: s for s in self._sections if s.name.startswith(_OWN_INFO)}
         shared = {s.info: s.size for s in self._sections if s.name.startswith(_OWN_SHARED)}
         figures, room = self._figures(), self._window.size
-        for name, number, code in self.symbols():
+        for name, number, code, _ in self.symbols():
             text, info = self._sections[code], infos.get(code)
             if info is None or (room := room - info.size) < 0:
                 raise Unreadable(_CORRUPT_INFO)

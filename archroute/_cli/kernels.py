@@ -33,8 +33,13 @@ def run(arguments: argparse.Namespace) -> int:
         _print_json(found)
     else:
         _print(found, arguments)
-    is_sound = found.complete and not (arguments.missing and found.kernels)
-    return output.YES if is_sound else output.NO
+    if not found.complete or _matches_nothing(found) or (arguments.missing and found.kernels):
+        return output.NO
+    return output.YES
+
+
+def _matches_nothing(found: KernelList) -> bool:
+    return any(each.code == "no_kernel_matches" for each in found.notices)
 
 
 def _print_json(found: KernelList) -> None:
@@ -58,7 +63,7 @@ def _print(found: KernelList, arguments: argparse.Namespace) -> None:
         print()
         _print_table(shown, is_one_file=all(kernel.file == found.path for kernel in shown))
     elif total:
-        print("None matches." if arguments.match else "None is missing.")
+        print("None matches." if _matches_nothing(found) else "None is missing.")
     if hidden := len(found) - len(shown):
         print(f"... and {hidden:,} more. Narrow them with --match TEXT, or give --limit 0.")
     if any(kernel.threads for kernel in shown):
@@ -106,8 +111,11 @@ def _figures(kernel: Kernel) -> tuple[str, ...]:
     if kernel.blocks_per_sm == 0:
         share = "refused"
     figures = (kernel.registers, kernel.static_smem, kernel.stack_bytes, kernel.max_threads, share)
+    limit: str | None = kernel.limited_by
+    if kernel.threads and kernel.required_threads not in (None, kernel.threads):
+        limit = f"needs {kernel.required_threads} threads"
     blank = "?" if kernel.status == "native" else "-"
-    return kernel.status, *(blank if x is None else str(x) for x in (*figures, kernel.limited_by))
+    return kernel.status, *(blank if x is None else str(x) for x in (*figures, limit))
 
 
 def _cut(line: str) -> str:

@@ -13,7 +13,7 @@ from .case import Case
 from .matching import Hit
 
 _LIST_THEM = "`archroute kernels FILE --gpu GPU` gives each kernel's registers and largest block."
-_CAP = "__launch_bounds__ or -maxrregcount"
+_CAP = "-maxrregcount, or by giving the block's size in __launch_bounds__"
 _TOO_MANY = "The block's threads need more registers between them than a block may have"
 
 
@@ -62,13 +62,13 @@ def too_many_registers(case: Case, hit: Hit) -> Iterator[Reason]:
     if threads and sm.most_registers(threads) != sm.limits.regs_per_thread:
         cap = sm.most_registers(threads)
         remedy = (
-            f"For {threads:,} threads, cap the registers at {cap} with {_CAP}; or launch fewer."
+            f"Launch fewer threads; or for {threads:,}, cap the registers at {cap} with {_CAP}."
         )
     else:
-        pairs = listing(f"{n:,} threads with {sm.most_registers(n)}" for n in (most, most // 2))
+        pairs = listing(f"{sm.most_registers(n)} in a block of {n:,}" for n in (most, most // 2))
         remedy = (
-            f"Launch fewer threads in a block, or cap the registers with {_CAP}. The most that "
-            f"launch are {pairs} each."
+            f"Launch fewer threads in a block, or cap the registers with {_CAP}. A thread may "
+            f"have {pairs}."
         )
     any_kernel = sm.largest_block(sm.limits.regs_per_thread or 0)
     always = f"A block of {any_kernel:,} has room for any kernel."

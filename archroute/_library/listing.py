@@ -15,6 +15,7 @@ def list_kernels(
     threads: int | None = None,
     dynamic_smem: int = 0,
     missing: bool = False,
+    match: str | None = None,
 ) -> KernelList:
     """Each kernel of a file, from the image that the GPU would load. The file is only read.
 
@@ -28,6 +29,7 @@ def list_kernels(
         dynamic_smem: The bytes of dynamic shared memory for each kernel's occupancy.
         missing: Give only the kernels that are missing or unsure. Every image for another GPU is
             then searched for them, where otherwise only the first 32 MiB are.
+        match: Give only the kernels that have this text in their name, in any case.
 
     Raises:
         InvalidInput: An argument is malformed, or the source itself cannot be read.
@@ -42,4 +44,5 @@ def list_kernels(
         threads=threads,
         dynamic_smem=dynamic_smem,
         missing=missing,
+        match=match,
     )

@@ -106,6 +106,8 @@ NoticeCode = Literal[
     "allocation_assumed",
     "kernels_not_read",
     "other_images_not_read",
+    "embedded_ptx_not_checked",
+    "no_kernel_matches",
     "relocatable_code",
     # A result that was stored without its notices
     "unclassified",

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from .._binaries.scan import Scanner
 from .._binaries.source import ScanLimits
+from .._model.errors import InvalidInput
+from .._model.text import quote
 from .._verdicts.kernel_list import KernelList
 from .._verdicts.kernel_reading import KernelReader
 from .._verdicts.kernel_report import KernelJudge
@@ -31,6 +33,8 @@ def ask_kernels(
     progress: Progress = no_progress,
 ) -> KernelList:
     """`missing` and `match` narrow the list. `label` stands for the path in the answer."""
+    if not isinstance(match, str | None):
+        raise InvalidInput(f"match is {quote(match)}.", "Give a part of a kernel's name, as text.")
     (machine,) = machines(session, [gpu], driver)
     loader, layout = Loader(session.db, machine.gpu), Layout()
     judge = KernelJudge(
@@ -50,11 +54,8 @@ def ask_kernels(
     present = {each.path for each in found}
     kept = [each for each in found if not layout.is_intermediate(each.path, present)]
     listed = judge.report(label, kept, machine.name, machine.notices)
+    if match:
+        listed = listed._matching(match)
     if missing:
         listed = listed.keeping(each for each in listed if not each.loads)
-    if match:
-        text = match.strip().lower()
-        listed = listed.keeping(
-            each for each in listed if text in each.name.lower() or text in each.demangled.lower()
-        )
     return listed

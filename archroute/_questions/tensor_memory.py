@@ -17,7 +17,9 @@ def ask_tensor_memory_columns(session: Session, *, gpu: GpuName | None) -> int:
             f"The route's target, {gpu.target}, has no tensor memory.",
             f'Ask for a route with require=["tensor_memory"], such as one to {found.target}.',
         )
-    columns = tmem_capacity(gpu) if isinstance(gpu, Route) else found.limits.tmem_columns
+    columns = (
+        tmem_capacity(session.db, gpu) if isinstance(gpu, Route) else found.limits.tmem_columns
+    )
     if not columns:
         raise NoRoute(
             f"The tensor-memory capacity of GPU {found.compute_capability} is unknown.",

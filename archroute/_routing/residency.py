@@ -10,7 +10,7 @@ from .._database import launch
 from .._database.database import Database
 from .._model.labels import Limiter
 from .._model.notice import Notice, notice
-from .._model.target import Capability
+from .._model.target import SPECIFIC, Capability
 from .._model.text import few
 
 
@@ -52,6 +52,8 @@ class Sm:
         self.gpu, self.oversized_smem = gpu, limits.smem_per_block_oversized
         self.limits = Capacities._make(limits[name] for name in Capacities._fields)
         self.allocates_like, self._rules = launch.allocation(gpu)
+        specific = (each for each in db.targets_numbered(gpu) if each.suffix == SPECIFIC)
+        self.specific_target = next(specific, None)  # only it allows large static shared memory
         self.warp_size = launch.table()["warp_size"]
         self.unknown = [name for name in Capacities._fields if limits[name] is None]
 
@@ -107,6 +109,31 @@ class Sm:
                 f"units as {self.allocates_like}.",
                 gpu=self.gpu,
                 like=self.allocates_like,
+            )
+
+    def smem_notices(self, block: Block) -> Iterator[Notice]:
+        plain = self.limits.smem_per_block
+        if plain is None or self.blocks(block) == 0:
+            return
+        if block.static_smem > plain:
+            allowed = f"ptxas allows {plain:,} bytes of static shared memory"
+            if self.specific_target:
+                message = f"{allowed}, and {block.static_smem:,} only for {self.specific_target}."
+                remedy = f"Build for {self.specific_target}, or make it dynamic."
+            else:
+                message = f"{allowed} on GPU {self.gpu}, and the kernel has {block.static_smem:,}."
+                remedy = "Make it dynamic."
+            yield notice(
+                "large_static_smem", message, remedy, static_smem=block.static_smem, limit=plain
+            )
+        if block.dynamic_smem and block.smem > plain:
+            yield notice(
+                "smem_opt_in_needed",
+                f"A block has {plain:,} bytes of shared memory unless its kernel opts in to more, "
+                f"and this one takes {block.smem:,}.",
+                f"Set cudaFuncAttributeMaxDynamicSharedMemorySize to {block.dynamic_smem} first.",
+                dynamic_smem=block.dynamic_smem,
+                limit=plain,
             )
 
     def largest_block(self, registers: int) -> int | None:

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import cast, overload
 
 from .._model.labels import KernelStatus, Limiter
-from .._model.notice import Notice, WithNotices
+from .._model.notice import Notice, WithNotices, notice
 from .._model.problem import Problem
 from .._model.record import FrozenMap, Record
+from .._model.text import quote
+from .kernel_names import outline
 from .signatures import Signatures
 
 
@@ -69,6 +72,15 @@ class Kernel(Record):
         """Whether it is `native` or `jit`."""
         return self.status in ("native", "jit")
 
+    def _matches(self, text: str) -> bool:
+        """An outline has lost most of a name, so there each word is looked for in the symbol."""
+        text, symbol = text.strip().lower(), self.name.lower()
+        if text in symbol or text in self.demangled.lower():
+            return True
+        words = re.findall(r"\w+", text)
+        is_outline = self.demangled == outline(self.name) != self.name
+        return is_outline and bool(words) and all(word in symbol for word in words)
+
     def _among(self, signatures: Signatures) -> Kernel:
         """The kernels of one list are demangled together."""
         vars(self)["_signatures"] = signatures
@@ -109,6 +121,20 @@ class KernelList(WithNotices, Sequence[Kernel]):
     def keeping(self, kernels: Iterable[Kernel]) -> KernelList:
         """The same answer with only these kernels."""
         return KernelList(**{**vars(self), "kernels": tuple(kernels)})
+
+    def _matching(self, text: str) -> KernelList:
+        found = self.keeping(each for each in self if each._matches(text))
+        if found.kernels:
+            return found
+        said = notice(
+            "no_kernel_matches",
+            f"No kernel in {self.path} has {quote(text)} in its name.",
+            "Give a shorter part of the name, or list them all.",
+            match=text,
+        )
+        notices = (*self.notices, said)
+        changes = {"notices": notices, "warnings": tuple(map(str, notices))}
+        return KernelList(**{**vars(found), **changes})
 
     @overload
     def __getitem__(self, index: int) -> Kernel: ...

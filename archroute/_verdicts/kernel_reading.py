@@ -43,6 +43,7 @@ class Sighting(NamedTuple):
     target: Target
     resources: Resources | None = None
     cause: Cause | None = None  # why it is missing or unsure
+    is_static: bool = False  # so that another of its name is a different kernel
 
 
 class FileKernels:
@@ -95,7 +96,7 @@ class KernelReader:
         elif status == "jit" and is_checked_in_part(contents):
             status, cause = "unsure", NEWER_TEXT
         names = text_kernels(decode(raw).partition("\0")[0])
-        found.kernels = [Sighting(name, status, codes[0].target, cause=cause) for name in names]
+        found.kernels = _sightings(names, status, codes[0].target, cause)
 
     def _status(self, codes: tuple[Code, ...]) -> tuple[KernelStatus, Cause | None]:
         outcome = self._loader.load(codes)
@@ -115,27 +116,27 @@ class KernelReader:
         if status == "native":
             kernels = list(_with_figures(image, budget, found))
         else:
-            names = kernel_names(image, budget)
-            kernels = [Sighting(name, status, image.target, cause=cause) for name in names]
+            kernels = _sightings(kernel_names(image, budget), status, image.target, cause)
         seen = {each.name for each in kernels}
         for other in _others(fatbin, image):
-            if extra := [name for name in self._names(other, budget, found) if name not in seen]:
+            names = self._names(other, budget, found)
+            if extra := {name: static for name, static in names.items() if name not in seen}:
                 seen.update(extra)
                 if taken:
                     status, cause = "missing", left_out(self._loader.gpu.capability, image.target)
-                kernels += (Sighting(name, status, other.target, cause=cause) for name in extra)
+                kernels += _sightings(extra, status, other.target, cause)
         return kernels
 
-    def _names(self, other: Image, budget: Budget, found: FileKernels) -> list[str]:
+    def _names(self, other: Image, budget: Budget, found: FileKernels) -> dict[str, bool]:
         if other.size <= self._allowance:
             self._allowance -= other.size
             try:
-                return list(kernel_names(other, budget))
+                return kernel_names(other, budget)
             except Unreadable:
                 if budget.spent:
                     raise
         found.not_compared += 1
-        return []
+        return {}
 
     def _nearest(self, fatbin: Fatbin) -> Image:
         """The one most like what this GPU would have got. A cubin is the quicker to read."""
@@ -146,6 +147,12 @@ class KernelReader:
             return image.kind != "cubin", abs(other.major - gpu.major), -other.minor
 
         return min(fatbin.images, key=distance)
+
+
+def _sightings(
+    names: dict[str, bool], status: KernelStatus, target: Target, cause: Cause | None
+) -> list[Sighting]:
+    return [Sighting(name, status, target, None, cause, static) for name, static in names.items()]
 
 
 def _with_figures(image: Image, budget: Budget, found: FileKernels) -> Iterator[Sighting]:
@@ -170,7 +177,7 @@ def _without_stand_ins(kernels: list[Sighting]) -> list[Sighting]:
     unsure = {each.name for each in kernels if each.status == "unsure"}
     kept = []
     for each in kernels:
-        if each.status in ("native", "jit"):
+        if each.status in ("native", "jit") or each.is_static:
             kept.append(each)
         elif each.name not in seen and (each.status == "unsure" or each.name not in unsure):
             seen.add(each.name)

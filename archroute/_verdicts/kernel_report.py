@@ -130,6 +130,7 @@ class KernelJudge:
         yield from of_machine(self._loader, relies_on_jit=bool(counts["jit"]))
         if counts["native"]:
             yield from self._sm.notices()
+            yield from self._opt_in(files)
         if paths := [file.path for file in files if file.is_relocatable]:
             yield notice(
                 "relocatable_code",
@@ -148,6 +149,23 @@ class KernelJudge:
             )
         if any(file.is_text for file in files):
             yield not_assembled("Assemble it, and list the cubin for each kernel's figures.")
+        elif counts["jit"]:
+            yield notice(
+                "embedded_ptx_not_checked",
+                "A kernel is `jit` by the target and version of its PTX. The instructions in that "
+                "PTX were not checked.",
+                "`archroute check` checks them in a PTX file.",
+                count=counts["jit"],
+            )
+
+    def _opt_in(self, files: list[FileKernels]) -> Iterator[Notice]:
+        """For the kernel with the most static shared memory, of those that have room."""
+        declared = {k.resources.shared_bytes for f in files for k in f.kernels if k.resources}
+        for static in sorted(declared, reverse=True):
+            said = self._sm.smem_notices(Block(1, 1, static, self._dynamic_smem))
+            if needed := [each for each in said if each.code == "smem_opt_in_needed"]:
+                yield from needed
+                return
 
 
 def _causes(path: str, kernels: list[Sighting]) -> Iterator[Problem]:

@@ -76,6 +76,10 @@ def early_config_prune(
 
     if kernel is not None and not hasattr(kernel, "arg_names"):
         raise InvalidInput(f"kernel is {quote(kernel)}.", "Give the `triton.jit` function itself.")
+    if block_names is not None and not plain_matmul.are_tile_names(block_names):
+        raise InvalidInput(
+            f"block_names is {quote(block_names)}.", 'Give three names, as in ("BM", "BN", "BK").'
+        )
     given = None if dtype is None else element_type(dtype)
     promises = plain_matmul.Promises(given, block_names, k_major)
 

@@ -51,10 +51,11 @@ class Verifier:
             target = lookup.target(db, self.it.target)
             self._verify_features(db, target, form)
             self._verify_gates(db, target)
-        elif self._has_sparsity_version and any(
-            needs == rules()["rubin_fields_need"] for _, needs in self._gates()
-        ):
-            self._verify_sparsity_version(f"{either(rules()['rubin_fields_need'])}, which it needs")
+        elif self._has_sparsity_version:
+            for _, needs in self._gates():
+                newer = (offers(db, Target.of(n), rules()["rubin_fields_need"]) for n in needs)
+                if needs and all(newer):
+                    self._verify_sparsity_version(f"{either(needs)}, which it needs")
 
     def _refuse(self, field: str, allowed: Any, context: str = "") -> InvalidInput:
         return InvalidInput(

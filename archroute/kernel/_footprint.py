@@ -4,15 +4,17 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from .._database.database import Database
 from .._database.kernels import kernels
 from .._model.labels import FitLimit
+from .._model.target import Capability
 from .._routing.route import Route
 from ._instructions import Chooser, Instruction
 from ._matmul import Matmul, widens
 from ._registers import Registers, registers
 from ._scales import ScaleLayout
 from ._tcgen05 import offers
-from ._values import CELL_BITS, allocation_for, bits, ceil_div
+from ._values import CELL_BITS, allocation_for, ceil_div
 
 _EXCLUSIVE = "tcgen05_alloc_exclusive"
 
@@ -78,10 +80,14 @@ class Footprint(NamedTuple):
         return None if self.max_stages is None else stages <= self.max_stages
 
 
-def tmem_capacity(route: Route) -> int | None:
-    """The most columns that this route's code can allocate."""
+def tmem_capacity(db: Database, route: Route) -> int | None:
+    """The most columns that this route's code can allocate, on every GPU that runs it."""
     columns = route.limits.tmem_columns
-    if not columns or _EXCLUSIVE in route.features:
+    if not columns:
+        return columns
+    others = (db.limits(Capability.of(gpu)).tmem_columns for gpu in route.runs_on)
+    columns = min([columns, *filter(None, others)])
+    if _EXCLUSIVE in route.features:
         return columns
     return min(columns, max(kernels()["tensor_memory"]["allocations"]))
 
@@ -89,7 +95,10 @@ def tmem_capacity(route: Route) -> int | None:
 def footprint(chooser: Chooser, matmul: Matmul, chosen: Instruction) -> Footprint:
     limits = chooser.route.limits
     tmem = _tensor_memory(matmul, chosen) if chosen.pipeline == "tmem" else {}
-    exclusive, capacity = _EXCLUSIVE in chooser.route.features, tmem_capacity(chooser.route)
+    exclusive, capacity = (
+        _EXCLUSIVE in chooser.route.features,
+        tmem_capacity(chooser.db, chooser.route),
+    )
     allocated = allocation_for(sum(tmem.values()), exclusive) if tmem else 0
     if allocated and capacity is not None and allocated > capacity:
         allocated = None
@@ -117,7 +126,7 @@ def _stage(matmul: Matmul, chosen: Instruction) -> dict[str, int]:
     own_m, own_n = m // matmul.cta_group, n // matmul.cta_group
     parts = {}
     for use, dtype, rows in (("a", matmul.a, own_m), ("b", matmul.b, own_n)):
-        parts[use] = rows * ceil_div(k * (8 if chosen.pads_to_bytes else bits(dtype)), 8)
+        parts[use] = rows * ceil_div(k * chosen.stored_bits(dtype), 8)
     if matmul.a_in_tmem:
         del parts["a"]
     # Each CTA of a pair holds half of B, but needs the scales of all of it.
@@ -143,7 +152,7 @@ def _tensor_memory(matmul: Matmul, chosen: Instruction) -> dict[str, int]:
         for use, rows in (("scale_a", own_m), ("scale_b", n)):
             columns[use] = ScaleLayout(rows, k, scaling.block).tmem_columns or 0
     if chosen.reads_a_from_tmem(matmul):
-        width_in_bits = 8 if chosen.pads_to_bytes else bits(chosen.operands.a)
+        width_in_bits = chosen.stored_bits(chosen.operands.a)
         # A folded block reads its rows of A from both halves of the lanes.
         ranges = m // height if matmul.cta_group > 1 else ceil_div(m, lanes)
         columns["a"] = ranges * ceil_div(k * width_in_bits, CELL_BITS)

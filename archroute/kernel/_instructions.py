@@ -15,7 +15,7 @@ from .._routing.residency import Sm
 from .._routing.route import Route
 from ._matmul import Matmul, Scaling, Tile, widens
 from ._tcgen05 import forms, offers, rules, takes
-from ._values import describe_runs, expand_runs
+from ._values import bits, describe_runs, expand_runs
 
 
 class Instruction(NamedTuple):
@@ -26,6 +26,9 @@ class Instruction(NamedTuple):
     kind: str | None = None
     emulated: bool = False
     pads_to_bytes: bool = False  # whether it reads fp4 and fp6 as a byte each
+
+    def stored_bits(self, dtype: str) -> int:
+        return 8 if self.pads_to_bytes else bits(dtype)
 
     def reads_a_from_tmem(self, asked: Matmul) -> bool:
         # A widened A leaves the registers for tensor memory, since the MMA cannot read registers.

@@ -21,6 +21,8 @@ def _slimmed(sm: Sm, block: Block, wanted: int) -> Block | None:
     """Where several resources bind at once, all of them must give."""
     smem = min(block.smem, sm.most_smem(wanted))
     static = min(block.static_smem, smem)
+    if not sm.specific_target:
+        static = min(static, sm.limits.smem_per_block or static)
     slim = block._replace(
         registers=min(block.registers, sm.most_registers(block.threads, wanted)),
         static_smem=static,

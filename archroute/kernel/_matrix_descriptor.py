@@ -8,6 +8,7 @@ from .._database import lookup
 from .._database.database import current_database
 from .._database.layouts import MatrixDescriptor, layouts
 from .._model.errors import InvalidInput
+from .._model.text import either
 from .._routing import features
 from ._select import MmaPlan
 from ._tcgen05 import offers
@@ -25,8 +26,7 @@ def describe(tile: SmemLayout, target: object, address: object, row: object, col
             f"{form['name']} cannot read {tile.major.upper()}-major {tile.dtype} from this layout.",
             'Transpose the operand, and use major="k".' if by_k else "Ask select_mma what can.",
         )
-    planned = isinstance(target, MmaPlan) and target.pipeline in ("wgmma", "tmem") and target.shape
-    depth = planned[2] if planned else rules["step_bytes"] * 8 // bits(tile.dtype)
+    depth = _depth(tile, target)
     start = _start(tile, row, col, depth) + _address(tile, address, form)
     leading, stride = _byte_offsets(tile)
     value = sum(1 << bit for bit in form["set_bits"])
@@ -53,6 +53,21 @@ def _format(given: object) -> MatrixDescriptor:
         "Give the target of the GPU's route, with its suffix. For mma.sync, load registers from "
         "the layout's offsets.",
     )
+
+
+def _depth(tile: SmemLayout, plan: object) -> int:
+    """The columns that one MMA reads."""
+    width = bits(tile.dtype)
+    if not isinstance(plan, MmaPlan) or plan.pipeline not in ("wgmma", "tmem"):
+        return layouts()["shared_memory"]["step_bytes"] * 8 // width
+    if plan.operand_bits and width not in plan.operand_bits:
+        widths = sorted(set(plan.operand_bits))
+        raise InvalidInput(
+            f"The layout's {tile.dtype} takes {width} bits, and {plan.instruction} reads elements "
+            f"of {either(widths)}.",
+            "Lay the tile out in the type that the MMA reads. A padded fp4 or fp6 tile is u8.",
+        )
+    return plan.shape[2]
 
 
 def _reach(form: MatrixDescriptor, field: str) -> int:

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import re
 
 from .._model.labels import Limiter
-from .._model.notice import Notice, WithNotices, notice
+from .._model.notice import Notice, WithNotices
 from .._model.record import FrozenMap, Record
 from .._model.text import listing
 from .._routing.residency import Block, Sm
@@ -35,7 +35,7 @@ class Lift(Record):
     warps_per_sm: int
 
     def __str__(self) -> str:
-        changes = listing(_CHANGES[name].format(value) for name, value in self.change.items())
+        changes = listing(_change(name, value) for name, value in self.change.items())
         held = f"{_count(self.blocks_per_sm, 'block')} ({_count(self.warps_per_sm, 'warp')})"
         return f"With {changes}, an SM holds {held}."
 
@@ -92,7 +92,7 @@ def occupancy_of(sm: Sm, block: Block) -> Occupancy:
         message=message,
         remedy=" ".join(map(str, lifts)) or None,
         lifts=lifts,
-        notices=(*sm.notices(), *_smem_notices(sm, block, blocks)),
+        notices=(*sm.notices(), *sm.smem_notices(block)),
     )
 
 
@@ -141,28 +141,9 @@ def _refusal(sm: Sm, block: Block, limit: Limiter) -> str:
     )
 
 
-def _smem_notices(sm: Sm, block: Block, blocks: int | None) -> Iterator[Notice]:
-    plain = sm.limits.smem_per_block
-    if plain is None or blocks == 0:
-        return
-    if block.static_smem > plain:
-        yield notice(
-            "large_static_smem",
-            f"ptxas allows {plain:,} bytes of static shared memory, and {block.static_smem:,} "
-            "only for an `a` target.",
-            "Build for that target, or make it dynamic.",
-            static_smem=block.static_smem,
-            limit=plain,
-        )
-    if block.dynamic_smem and block.smem > plain:
-        yield notice(
-            "smem_opt_in_needed",
-            f"A block has {plain:,} bytes of shared memory unless its kernel opts in to more, and "
-            f"this one takes {block.smem:,}.",
-            f"Set cudaFuncAttributeMaxDynamicSharedMemorySize to {block.dynamic_smem} first.",
-            dynamic_smem=block.dynamic_smem,
-            limit=plain,
-        )
+def _change(name: str, value: int) -> str:
+    said = _CHANGES[name].format(value)
+    return re.sub(r"(thread|register|byte|barrier)s", r"\1", said) if value == 1 else said
 
 
 def _count(number: int, noun: str) -> str:

@@ -34,6 +34,7 @@ class MmaPlan(WithNotices):
         shape: Its M, N and K.
         native: Whether tensor cores take these operands as they are.
         widened_to: The type that the kernel must convert the operands to, if any.
+        operand_bits: The bits that an element of A and of B takes where the instruction reads it.
         accumulator: The accumulator's type.
         tile: The tile's M, N and K. With two CTAs it is that of both together.
         stages: The operand buffers that were counted.
@@ -74,6 +75,7 @@ class MmaPlan(WithNotices):
     shape: tuple[int, int, int]
     native: bool
     widened_to: str | None
+    operand_bits: tuple[int, ...] = ()
     accumulator: str
     tile: tuple[int, int, int]
     stages: int
@@ -126,6 +128,7 @@ def plan_mma(chooser: Chooser, matmul: Matmul) -> MmaPlan:
         shape=chosen.shape,
         native=not (widened or chosen.emulated or chosen.pipeline == "fma"),
         widened_to=chosen.operands.a if widened else None,
+        operand_bits=tuple(map(chosen.stored_bits, (chosen.operands.a, chosen.operands.b))),
         accumulator=matmul.accumulator,
         tile=matmul.tile,
         stages=matmul.stages,

@@ -33,11 +33,15 @@ def describe_runs(runs: Iterable[list[int]]) -> str:
     return either(f"{a} to {b} in steps of {step}" if a < b else a for a, b, step in runs)
 
 
-def integer(value: Any, name: str, lowest: int = 1, highest: int = LARGEST_SIZE) -> int:
+def _whole(value: Any) -> int | None:
     try:
-        number = None if isinstance(value, bool) else operator.index(value)
+        return None if isinstance(value, bool) else operator.index(value)
     except TypeError:
-        number = None
+        return None
+
+
+def integer(value: object, name: str, lowest: int = 1, highest: int = LARGEST_SIZE) -> int:
+    number = _whole(value)
     if number is None or not lowest <= number <= highest:
         raise InvalidInput(
             f"{name} is {quote(value)}.", f"It must be a whole number from {lowest} to {highest}."
@@ -46,9 +50,10 @@ def integer(value: Any, name: str, lowest: int = 1, highest: int = LARGEST_SIZE)
 
 
 def one_of(value: object, name: str, options: Collection[int]) -> int:
-    if isinstance(value, bool) or not hasattr(value, "__index__") or value not in options:
+    number = _whole(value)
+    if number is None or number not in options:
         raise InvalidInput(f"{name} is {quote(value)}.", f"It must be {either(options)}.")
-    return operator.index(value)
+    return number
 
 
 def multiple(value: object, name: str, unit: int, end: int) -> int:

@@ -11,7 +11,7 @@ import math
 import re
 from collections.abc import Mapping, Sequence
 from numbers import Integral
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from ..._database.kernels import kernels
 from ..._database.tables import ecosystem
@@ -28,6 +28,7 @@ _MOST_TENSORS = 3  # A, B and the result
 _NO_SIZE = re.compile(
     r"(\w+_)?(sms?|sm_count|num_(programs|warps|ctas))|group(_size)?_[mn]|maxnreg", re.IGNORECASE
 )
+_EXTENT = re.compile(r"((?!stride)\w+_)?[mn](_size|_dim)?", re.IGNORECASE)
 _DEPTH = re.compile(r"(\w+_)?k(_size|_dim)?", re.IGNORECASE)
 
 
@@ -37,6 +38,11 @@ class Promises(NamedTuple):
     dtype: str | None
     block_names: Sequence[str] | None
     k_major: bool
+
+
+def are_tile_names(names: object) -> bool:
+    is_three = isinstance(names, list | tuple) and len(names) == 3
+    return is_three and all(isinstance(name, str) for name in cast(Sequence[object], names))
 
 
 def tensors_among(arguments: Mapping[str, Any]) -> list[Any]:
@@ -99,7 +105,7 @@ def _operand_type(tensors: Sequence[Any], given: str | None) -> str | None:
 def _tile_names(settings: Mapping[str, Any], names: Sequence[str] | None) -> Sequence[str]:
     usual = ([f"{prefix}_{axis}" for axis in "MNK"] for prefix in ("BLOCK", "BLOCK_SIZE"))
     for keys in [names] if names else usual:
-        if len(keys) == 3 and all(key in settings for key in keys):
+        if all(key in settings for key in keys):
             return keys
     raise InvalidInput(
         "A configuration does not give its tile under the expected names.",
@@ -131,7 +137,8 @@ def _aligned(integers: Mapping[str, int], tensors: Sequence[Any]) -> bool:
         return False
     if any(callable(getattr(t, "stride", None)) and 1 not in t.stride() for t in tensors):
         return False
-    sizes = [value for value in integers.values() if value != 1]
+    # A stride of 1 is what makes a load contiguous. A size of 1 is as misaligned as any other.
+    sizes = [v for name, v in integers.items() if v != 1 or _EXTENT.fullmatch(name)]
     return all(value % _ALIGNMENT == 0 for value in (*sizes, *(t.data_ptr() for t in tensors)))
 
 
