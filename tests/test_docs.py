@@ -1,6 +1,9 @@
-"""Every `pycon` and `console` block in the docs is run, and its output compared."""
+"""The manual: its examples are run, its links lead somewhere, and its references are whole."""
 
+import ast
 import doctest
+import importlib
+import inspect
 import re
 import shlex
 import shutil
@@ -92,3 +95,45 @@ def test_a_missing_file_or_heading_is_seen(tmp_path):
 def test_ci_runs_the_readmes_test_command():
     (command,) = (line for line in PAGES[0].read_text().splitlines() if "/pytest" in line)
     assert command in (oracles.ROOT / ".ci/run").read_text()
+
+
+def public_members(value):
+    """What a user can give to a function, or read on an instance."""
+    if inspect.isfunction(value):
+        return list(inspect.signature(value).parameters)
+    if not inspect.isclass(value) or issubclass(value, Exception):
+        return []
+    ours = [base for base in value.__mro__ if base.__module__.startswith("archroute.")]
+    names = {name for base in ours for name in (*vars(base), *inspect.get_annotations(base))}
+    return [name for name in names - {"to_dict"} if not name.startswith("_")]
+
+
+@pytest.mark.parametrize("module", ["", ".kernel", ".integrations.triton"])
+def test_the_library_reference_has_every_public_name(module):
+    """test_database.py fails while the page is stale."""
+    module = importlib.import_module(f"archroute{module}")
+    page = (oracles.ROOT / "docs/library.md").read_text()
+    part = page.split(f"\n## {module.__name__}\n")[1].split("\n## ")[0]
+    sections = dict(re.findall(r"(?ms)^### (?:class )?(\w+)\n(.*?)(?=^###|\Z)", part))
+    for name in module.__all__:
+        assert name in sections or f"\n| `{name}` |" in part
+        for member in public_members(getattr(module, name)):
+            assert re.search(rf"[`( ]{member}[`(:=,)]", sections[name]), (name, member)
+    assert not re.search(r"\|  \|", part), "something has no docstring"
+
+
+def test_the_codes_page_has_each_key_that_a_notice_is_given():
+    page = (oracles.ROOT / "docs/codes.md").read_text().split("\n## Problems")[0]
+    documented = dict(re.findall(r"(?m)^\| `(\w+)` \|.*\|([^|]*)\|$", page))
+    sources = (path.read_text() for path in oracles.ROOT.glob("archroute/**/*.py"))
+    given = {
+        (node.args[0].value, keyword.arg)
+        for source in sources
+        if "notice(" in source
+        for node in ast.walk(ast.parse(source))
+        if isinstance(node, ast.Call) and getattr(node.func, "id", None) == "notice"
+        for keyword in node.keywords
+        if keyword.arg and isinstance(node.args[0], ast.Constant)
+    }
+    assert ("limits_unknown", "limits") in given
+    assert [(code, key) for code, key in given if f"`{key}`" not in documented[code]] == []
