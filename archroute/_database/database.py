@@ -14,6 +14,7 @@ from . import snapshot
 
 if TYPE_CHECKING:
     from .facts import Facts, TargetFacts
+    from .products import Catalogue
 
 
 class Toolkit(NamedTuple):
@@ -24,6 +25,14 @@ class Toolkit(NamedTuple):
     path: str | None = None
     build: str | None = None  # the full version, where a real ptxas was asked
     notices: tuple[Notice, ...] = ()
+
+    def __hash__(self) -> int:
+        return hash(self.release)  # `targets` has no hash
+
+
+# For a fact that follows from the data alone, and is worked out when it is first read. To work
+# them all out on loading would slow a first route.
+derived = lru_cache(maxsize=2048)
 
 
 class Database:
@@ -47,6 +56,9 @@ class Database:
             for entry in self.architectures.values()
             for name, target in entry["targets"].items()
         }
+        self._releases_with = {
+            target: _knowing(self.toolkit_releases, entry) for target, entry in self.targets.items()
+        }
         self._toolkits: dict[Version, Toolkit] = {}
 
     @classmethod
@@ -62,6 +74,35 @@ class Database:
     def ptx_versions(self) -> list[Version]:
         names = {*self.facts["ptx_versions"], *(entry["ptx"] for entry in self.releases.values())}
         return sorted(map(Version.of, names))
+
+    @cached_property
+    def catalogue(self) -> "Catalogue":
+        from .products import Catalogue
+
+        return Catalogue(self)
+
+    @cached_property
+    def gpus_by_number(self) -> dict[str, Capability]:
+        """By the usual spellings, such as `12.1` and `sm_121`."""
+        present = [gpu for gpu in self.architectures if gpu not in self.renamed]
+        return {name: gpu for gpu in present for name in (str(gpu), f"sm_{gpu.digits}")}
+
+    @cached_property
+    def toolkits_by_number(self) -> dict[str, Version]:
+        return {str(release): release for release in self.toolkit_releases}
+
+    @cached_property
+    def driver_branches(self) -> dict[Version, int]:
+        """The first branch of each release that has one, newest first."""
+        newest_first = reversed(self.releases.items())
+        return {release: entry["driver"] for release, entry in newest_first if entry["driver"]}
+
+    @cached_property
+    def jetson_drivers(self) -> dict[Version, Version]:
+        """The CUDA version of each, newest first."""
+        known = self.facts["jetson_drivers"]
+        pairs = [(Version.of(key), Version.of(entry["cuda"])) for key, entry in known.items()]
+        return dict(sorted(pairs, reverse=True))
 
     @property
     def latest(self) -> Toolkit:
@@ -88,7 +129,7 @@ class Database:
             targets = {
                 target: lowest_target_ptx(entry, release)
                 for target, entry in self.targets.items()
-                if _knows(release, entry)
+                if release in self._releases_with[target]
             }
             ptx = Version.of(self.releases[release]["ptx"])
             self._toolkits[release] = Toolkit(release, release, ptx, targets)
@@ -96,13 +137,13 @@ class Database:
 
     def releases_with(self, target: Target) -> list[Version]:
         """The toolkits that know `target`, oldest first."""
-        entry = self.targets.get(target)
-        return [key for key in self.toolkit_releases if entry and _knows(key, entry)]
+        return self._releases_with.get(target, [])
 
+    @derived
     def releases_for(self, gpu: Capability) -> list[Version]:
         """The toolkits that know a target of the GPU's own, oldest first."""
-        own = self.architectures[gpu]["targets"].values() if gpu in self.architectures else ()
-        return [key for key in self.toolkit_releases if any(_knows(key, each) for each in own)]
+        own = self.architectures[gpu]["targets"] if gpu in self.architectures else ()
+        return sorted({key for name in own for key in self.releases_with(Target.of(name))})
 
     def newest_toolkit_for(self, gpu: Capability) -> Toolkit:
         return self.toolkit((self.releases_for(gpu) or self.toolkit_releases)[-1])
@@ -130,9 +171,9 @@ def lowest_target_ptx(target: "TargetFacts", release: Version | None) -> Version
     return Version.of(target["ptx_in"].get(str(release), target["ptx"]))
 
 
-def _knows(release: Version, target: "TargetFacts") -> bool:
-    last = Version.of(target["until"]) if target["until"] else release
-    return Version.of(target["since"]) <= release <= last
+def _knowing(releases: list[Version], target: "TargetFacts") -> list[Version]:
+    first, last = Version.of(target["since"]), target["until"] and Version.of(target["until"])
+    return [each for each in releases if first <= each and (not last or each <= last)]
 
 
 def digest(text: str) -> str:

@@ -1,14 +1,17 @@
 """From the words that users type to entries of the database."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from .._model.errors import InvalidInput
 from .._model.notice import notice
 from .._model.target import FAMILY, Capability, Target
 from .._model.text import dotted, either, is_number, items, listing, near_matches, quote, word
 from .._model.version import Version
-from .database import Database, Toolkit
+from .database import Database, Toolkit, derived
+
+if TYPE_CHECKING:
+    from .products import Product
 
 LEARN_HINT = "`archroute verify --ptxas PATH --learn FILE` teaches the database from a newer ptxas."
 _SMALLEST_BRANCH = 200  # "130" is CUDA 13.0, and "580" is a driver branch
@@ -36,9 +39,14 @@ class Gpu(NamedTuple):
     forces_jit: bool = False
     disables_jit: bool = False
 
+    def under(self, driver: Driver | None) -> "Gpu":
+        """The same GPU with that driver. `_replace` takes three times as long."""
+        capability, tensor_cores, _, cpu, forces_jit, disables_jit = self
+        return Gpu(capability, tensor_cores, driver, cpu, forces_jit, disables_jit)
+
 
 def gpu(db: Database, value: object) -> Gpu:
-    if isinstance(value, tuple | list):
+    if isinstance(value, (tuple, list)):
         if len(value) != 2 or not all(hasattr(part, "__index__") for part in value):
             raise InvalidInput(
                 f"{quote(value)} is not a compute capability.", "Give two integers, as in (12, 1)."
@@ -55,15 +63,19 @@ def gpu(db: Database, value: object) -> Gpu:
         if is_number(text.removesuffix("a")):  # as in GTX 970 and GeForce 940A
             _refuse_namesake(db, text, capability)
         return Gpu(_possible_capability(db, capability))
+    found = db.catalogue.matching(text)
+    product = found[0] if len(found) == 1 else _one_product(db, text, found)
+    return Gpu(product.capability, product.tensor_cores, None, product.cpu)
+
+
+def _one_product(db: Database, text: str, found: "list[Product]") -> "Product":
     from . import products
 
-    found = products.matching(db, text)
     if len({each.capability for each in found}) != 1:
         from . import printed
 
         found = printed.candidates(db, text)
-    product = products.settle(db, text, found)
-    return Gpu(product.capability, product.tensor_cores, cpu=product.cpu)
+    return products.settle(db, text, found)
 
 
 def _gpu_of_listing(db: Database, text: str) -> Gpu | None:
@@ -126,23 +138,29 @@ def feature(db: Database, value: object) -> str:
 
 
 def features(db: Database, values: object) -> tuple[str, ...]:
+    if type(values) in (tuple, list) and not values:
+        return ()
     return tuple(sorted({feature(db, value) for value in items(values, "required features")}))
 
 
 def _cuda_digits(text: str) -> str:
+    if text[:1].isdigit():
+        return text
     for prefix in ("+", "cuda", "cu", "release", "r", "v"):
         text = text.removeprefix(prefix).lstrip(" -_")
     return text
 
 
 def _cuda_version(digits: str) -> Version | None:
-    if is_number(digits) and len(digits) == 5:  # as CUDA_VERSION and cuDriverGetVersion give it
+    if len(digits) == 5 and is_number(digits):  # as CUDA_VERSION and cuDriverGetVersion give it
         return Version.of_driver_api(int(digits))
     return Version.read(digits)
 
 
 def toolkit(db: Database, value: object, gpus: Iterable[Capability] = ()) -> Toolkit:
     """A toolkit known only by its version number. `gpus` are those that it is to build for."""
+    if isinstance(value, str) and value in db.toolkits_by_number:
+        return db.toolkit(db.toolkits_by_number[value])
     text = word(dotted(value), "toolkit", "12.8")
     if text == "latest":
         return db.latest
@@ -240,24 +258,26 @@ def driver(db: Database, value: object) -> Driver:
 
 
 def _cuda_of_jetson_driver(db: Database, number: Version) -> Version | None:
-    known = {Version.of(key): entry["cuda"] for key, entry in db.facts["jetson_drivers"].items()}
-    earlier = [key for key in known if key.major == number.major and key <= number]
-    return Version.of(known[max(earlier)]) if earlier else None
+    for known, cuda in db.jetson_drivers.items():
+        if known <= number:
+            return cuda if known.major == number.major else None
+    return None
 
 
 def driver_for(db: Database, cuda: Version) -> Driver:
-    earlier = [release for release in db.releases if release <= cuda]
-    if not earlier:
-        raise _too_old(db, f"A CUDA {cuda} driver")
-    return Driver(cuda, Version.of(db.releases[earlier[-1]]["ptx"]))
+    for release in reversed(db.releases):
+        if release <= cuda:
+            return Driver(cuda, Version.of(db.releases[release]["ptx"]))
+    raise _too_old(db, f"A CUDA {cuda} driver")
 
 
+@derived
 def driver_of_branch(db: Database, branch: int) -> Driver:
-    branches = {key: entry["driver"] for key, entry in db.releases.items() if entry["driver"]}
-    earlier = [release for release, first in branches.items() if first <= branch]
-    if not earlier:
-        raise _too_old(db, f"Driver {branch}")
-    return driver_for(db, earlier[-1])._replace(exact=branch <= max(branches.values()))
+    branches = db.driver_branches
+    for release, first in branches.items():
+        if first <= branch:
+            return driver_for(db, release)._replace(exact=branch <= max(branches.values()))
+    raise _too_old(db, f"Driver {branch}")
 
 
 def _too_old(db: Database, what: str) -> InvalidInput:

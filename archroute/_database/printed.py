@@ -25,7 +25,7 @@ def _catalogue(db: Database) -> Catalogue:
 
 def matching(db: Database, text: str) -> list[Product]:
     """Among the database's products, or else among these too."""
-    return products.matching(db, text) or _catalogue(db).matching(text)
+    return db.catalogue.matching(text) or _catalogue(db).matching(text)
 
 
 def candidates(db: Database, text: str) -> list[Product]:

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cached_property, lru_cache
-from typing import NamedTuple
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
 
 from .._model.errors import InvalidInput
 from .._model.target import Capability
 from .._model.text import listing, quote
-from .database import Database
+
+if TYPE_CHECKING:
+    from .database import Database
 
 _WORD = re.compile(r"[^\W_]+(?:\.[^\W_]+)*")
 BY_CAPABILITY = "give the compute capability, such as 12.0; `archroute show` lists them."
@@ -49,32 +51,39 @@ class Catalogue:
         self._vendor = tuple(word.lower() for word in naming["vendor_words"])
         self._optional = {word.lower() for word in naming["optional_words"]}
         self._laptop = {word.lower() for word in naming["laptop_words"]}
-        self._packaging = re.compile("|".join([naming["packaging"], *endings]))
+        self._packaging = "|".join([naming["packaging"], *endings])  # slow to compile, seldom used
         self._placeholders = naming["placeholders"]
         self._no_jetsons = {gpu for gpu, entry in db.architectures.items() if not entry["jetson"]}
         self.products = [(self.words(each.name), each) for each in (*_products_of(db), *further)]
+        self._by_name: dict[str, list[Product]] = {}
+        for name, product in self.products:
+            self._by_name.setdefault("".join(name), []).append(product)
         self.generations = [
             Product(entry["name"], gpu) for gpu, entry in db.architectures.items() if entry["name"]
         ]
 
     def words(self, name: str) -> list[str]:
-        words = _WORD.findall(name.lower())
+        name = name.lower()
+        words = _WORD.findall(name)
         for vendor in self._vendor:  # a prefix, so that "teslav100" reads as "Tesla V100" does
-            words = [rest for word in words if (rest := word.removeprefix(vendor))]
+            if vendor in name:
+                words = [rest for word in words if (rest := word.removeprefix(vendor))]
         return words
 
     def is_placeholder(self, text: str) -> bool:
         return "".join(self.words(text)) in ("".join(self.words(p)) for p in self._placeholders)
 
     def matching(self, text: str) -> list[Product]:
-        found = next(filter(None, self._readings(self.words(text))), [])
+        words = self.words(text)
+        in_full = self._by_name.get("".join(words)) if self._laptop.isdisjoint(words) else None
+        found: list[Product] = in_full or next(filter(None, self._readings(words)), [])
         if "jetson" in text.lower():  # its modules share numbers with Quadros
             return [each for each in found if each.capability not in self._no_jetsons]
         return found
 
     def _readings(self, words: list[str]) -> Iterator[list[Product]]:
         """The products that the words may name, from the strictest reading to the loosest."""
-        bare = words[:1] + [word for word in words[1:] if not self._packaging.fullmatch(word)]
+        bare = words[:1] + [word for word in words[1:] if not re.fullmatch(self._packaging, word)]
         for key in dict.fromkeys(("".join(words), "".join(bare))):
             keys = {key, f"{key}m"} if self._laptop.intersection(words) else {key}
             yield [product for name, product in self.products if "".join(name) in keys]
@@ -105,13 +114,6 @@ class Catalogue:
                 for start in range(model + 1):
                     for end in range(model + 1, len(words) + 1):
                         yield "".join(words[start:end])
-
-
-_catalogue = lru_cache(maxsize=2)(Catalogue)
-
-
-def matching(db: Database, text: str) -> list[Product]:
-    return _catalogue(db).matching(text)
 
 
 def settle(db: Database, text: str, found: list[Product]) -> Product:

@@ -16,6 +16,9 @@ class Compiler(NamedTuple):
     targets: Mapping[Target, Version] | None = None
     ptx_versions: tuple[Version, ...] = ()  # only LLVM has its own
 
+    def __hash__(self) -> int:
+        return hash((self.name, self.version))  # `targets` has no hash
+
     def __str__(self) -> str:
         return f"{self.name} {self.version}"
 

@@ -34,7 +34,7 @@ def notice(code: NoticeCode, message: str, remedy: str | None = None, **data: ob
 
 
 def _plain(value: object) -> str | int | tuple[str, ...] | None:
-    if value is None or isinstance(value, int):
+    if value is None or type(value) is str or isinstance(value, int):
         return value
     # Not isinstance: a version is a tuple too.
     return tuple(map(str, value)) if type(value) is list or type(value) is tuple else str(value)
@@ -55,7 +55,7 @@ class WithNotices(Record):
             )
         else:
             values["warnings"] = tuple(map(str, notices))
-        super().__init__(**values)
+        self._fill(values)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         WithNotices.__init__(self, **state)

@@ -22,18 +22,29 @@ else:
 V = TypeVar("V")
 
 
-def _as_json(value: object) -> Any:
-    if value is None or isinstance(value, (str, int)):
-        return value
+_SCALARS = frozenset({str, int, bool, float, type(None)})
+
+
+def as_json(value: object) -> Any:
+    """A fresh copy of a field's value, made of JSON's types."""
     if isinstance(value, (tuple, list)):
-        return [_as_json(item) for item in value]
-    if isinstance(value, frozenset):
-        return sorted(value)
+        return [item if type(item) in _SCALARS else as_json(item) for item in value]
     if isinstance(value, Record):
         return value.to_dict()
+    if isinstance(value, frozenset):
+        return sorted(value)
     if isinstance(value, Mapping):
-        return {key: _as_json(item) for key, item in value.items()}
+        found = as_dict(value)
+        for key, item in found.items():
+            if type(item) not in _SCALARS:
+                found[key] = as_json(item)
+        return found
     return value
+
+
+def as_dict(mapping: Mapping[str, V]) -> dict[str, V]:
+    """A shallow copy. `dict()` would ask a `NamedMap` for each item in turn."""
+    return dict(getattr(mapping, "_items", mapping))
 
 
 @dataclass_transform(kw_only_default=True, frozen_default=True)
@@ -46,20 +57,31 @@ class Record:
         cls._fields = cls._fields | dict.fromkeys(public)
 
     def __init__(self, **values: object) -> None:
+        self._fill(values)
+
+    def _fill(self, values: dict[str, object]) -> None:
+        """For constructors alone: every field that has no default."""
+        if values.keys() == self._fields.keys():
+            self.__dict__.update(values)
+            return
         self._set(**values)
         for name in self._fields.keys() - values.keys():
             if not hasattr(type(self), name):  # a default is a class attribute
                 raise TypeError(f"{type(self).__name__} needs the field {name!r}")
 
     def _set(self, **values: object) -> None:
-        """For constructors alone."""
+        """For constructors alone: some of the fields."""
         if unknown := values.keys() - self._fields.keys():
             raise TypeError(f"{type(self).__name__} has no field {min(unknown)!r}")
         vars(self).update(values)
 
     def to_dict(self) -> dict[str, Any]:
         """A fresh copy of this result, as the JSON that the CLI and the service give."""
-        return {name: _as_json(getattr(self, name)) for name in self._fields}
+        found = {}
+        for name in self._fields:
+            value = getattr(self, name)
+            found[name] = value if type(value) in _SCALARS else as_json(value)
+        return found
 
     def _identity(self) -> tuple[object, ...]:
         """What equal results share."""

@@ -46,7 +46,7 @@ class Target(NamedTuple):
     suffix: Suffix = PLAIN
 
     def __str__(self) -> str:
-        return f"sm_{self.short}"
+        return f"sm_{self.capability.digits}{self.suffix}"
 
     @property
     def short(self) -> str:
@@ -74,7 +74,10 @@ class Target(NamedTuple):
     def read(cls, text: str) -> "Target | None":
         """From a lower-case numeric spelling; None for other text, which may be a product."""
         body = text.translate(_SEPARATORS).replace(",", ".")
-        body = next((body[len(p) :] for p in _PREFIXES if body.startswith(p)), body)
+        if body.startswith(_PREFIXES):
+            body = next(body[len(p) :] for p in _PREFIXES if body.startswith(p))
+        if not body[:1].isdigit():
+            return None
         suffix = _suffix_of(body)
         major, dot, minor = body.removesuffix(suffix).partition(".")
         if not is_number(major) or (not dot and len(major) > 3):

@@ -71,7 +71,9 @@ def _number_text(value: object) -> str | None:
 
 def dotted(value: object) -> object:
     """Text for a version that is held as `(12, 8)` or as `packaging` holds it; else the value."""
-    parts = value if isinstance(value, str) else getattr(value, "release", value)
+    if isinstance(value, str):
+        return value
+    parts = getattr(value, "release", value)
     if isinstance(parts, tuple | list) and 0 < len(parts) <= 4:
         numbers = [_number_text(part) or "" for part in parts]
         if all(map(is_number, numbers)):
@@ -81,6 +83,8 @@ def dotted(value: object) -> object:
 
 def choice(value: object, what: str, options: Collection[Label]) -> Label:
     """The option that the user's value spells."""
+    if type(value) is str and value in options:
+        return value  # type: ignore[return-value]
     text = word(value, what, either(options))
     for option in options:
         if option == text:

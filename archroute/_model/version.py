@@ -3,8 +3,6 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from .text import is_number
-
 
 class Version(NamedTuple):
     major: int
@@ -24,10 +22,13 @@ class Version(NamedTuple):
     def read(cls, text: str) -> "Version | None":
         """From digits as people write them: `12.8`, `12.8.93`, `128` or `13`."""
         parts = text.split(".")
-        if len(parts) > 4 or not all(is_number(part) and len(part) < 6 for part in parts):
+        if len(parts) > 4 or not text.isascii():
             return None
+        for part in parts:
+            if len(part) > 5 or not part.isdigit():
+                return None
         if len(parts) > 1:
-            return cls.of(text)
+            return cls(int(parts[0]), int(parts[1]))
         return cls(*divmod(int(text), 10)) if len(text) > 2 else cls(int(text), 0)
 
     @classmethod

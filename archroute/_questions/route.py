@@ -37,9 +37,8 @@ def ask_route(
     max_ptx: VersionName | None = None,
 ) -> Route:
     gpu = plain_gpu(gpu)
-    # The service keeps whole responses instead.
     arguments = (gpu, toolkit, ptxas, compiler, driver, require, portability, output, max_ptx)
-    key = _cache_key(arguments) if session.local else None
+    key = _cache_key(arguments) if session.local else None  # a service's questions seldom repeat
     if key and (ptxas is not None or compiler is not None):
         key = _with_surroundings(key, compiler)
     if key and (known := session.routes.get(key)):

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple, Protocol, SupportsFloat
 
 from .._database import lookup
-from .._database.database import Database, Toolkit, current_database
+from .._database.database import Database, Toolkit, current_database, derived
 from .._database.lookup import Gpu
 from .._model.errors import InvalidInput
 from .._model.notice import notice
@@ -71,6 +71,8 @@ class Session:
     def gpu(self, value: object, driver: VersionName | None = None) -> Gpu:
         """With the driver that is given, else with the local one for a local device."""
         given = None if driver is None else lookup.driver(self.db, driver)
+        if isinstance(value, str) and value in self.db.gpus_by_number:
+            return Gpu(self.db.gpus_by_number[value], True, given)
         value = plain_gpu(value)
         if isinstance(value, Route):
             return self._gpu_of_route(value, given)
@@ -85,7 +87,7 @@ class Session:
             card = self.devices.card(name)
             capability, product = str(card.capability), card.name
         else:
-            return lookup.gpu(self.db, value)._replace(driver=given)
+            return lookup.gpu(self.db, value).under(given)
         if capability is None:
             raise InvalidInput("This device's compute capability is unknown.", "Name the GPU.")
         gpu = lookup.real_gpu(self.db, Capability.of(capability), product)
@@ -165,26 +167,32 @@ class Session:
         )
 
     def _assumed(self, suits: Callable[[Toolkit], bool]) -> Toolkit:
-        releases = list(dict.fromkeys(str(each.release) for each in self.searched_toolkits()))
-        cause = "No toolkit was given and no ptxas is at hand"
-        if releases:
-            listed = ", ".join(releases)
-            cause = f"No ptxas on this host ({listed}) builds for the GPU and suits the driver"
-        toolkit = self.db.newest_toolkit(suits)
-        is_latest = toolkit.release == self.db.latest.release
-        which = "the latest" if is_latest else "the newest for each GPU and its driver"
-        assumed = notice(
-            "toolkit_assumed",
-            f"{cause}, so {which}, {toolkit.release}, is assumed.",
-            "Give yours as `toolkit`.",
-            toolkit=toolkit.release,
-            on_host=releases,
-        )
-        broken = self.assemblers.search().broken if self.local else ()
-        return toolkit._replace(notices=(assumed, *broken))
+        releases = tuple(dict.fromkeys(str(each.release) for each in self.searched_toolkits()))
+        toolkit = _as_assumed(self.db, self.db.newest_toolkit(suits).release, releases)
+        if self.local and (broken := self.assemblers.search().broken):
+            return toolkit._replace(notices=(*toolkit.notices, *broken))
+        return toolkit
 
     def searched_toolkits(self) -> list[Toolkit]:
         return [one.toolkit for one in self.assemblers.search().working] if self.local else []
+
+
+@derived
+def _as_assumed(db: Database, release: Version, on_host: tuple[str, ...]) -> Toolkit:
+    cause = "No toolkit was given and no ptxas is at hand"
+    if on_host:
+        listed = ", ".join(on_host)
+        cause = f"No ptxas on this host ({listed}) builds for the GPU and suits the driver"
+    is_latest = release == db.latest.release
+    which = "the latest" if is_latest else "the newest for each GPU and its driver"
+    assumed = notice(
+        "toolkit_assumed",
+        f"{cause}, so {which}, {release}, is assumed.",
+        "Give yours as `toolkit`.",
+        toolkit=release,
+        on_host=on_host,
+    )
+    return db.toolkit(release)._replace(notices=(assumed,))
 
 
 def current_session() -> Session:

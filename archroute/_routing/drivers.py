@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from .._database import lookup
-from .._database.database import Database
+from .._database.database import Database, derived
 from .._database.lookup import Driver
 from .._model.target import Capability
 from .._model.version import Version
@@ -16,6 +16,7 @@ class DriverSpan(NamedTuple):
     last: Version | None = None
 
 
+@derived
 def driver_span(db: Database, gpu: Capability) -> DriverSpan:
     entry = db.architectures.get(gpu)
     if entry is None:

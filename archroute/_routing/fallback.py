@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from .._database import lookup
-from .._database.database import Database, Toolkit
-from .._model.labels import Pipeline
-from .._model.target import Target
+from .._database.database import Database, Toolkit, derived
+from .._model.compiler import Compiler
+from .._model.labels import Output, Pipeline, Portability
+from .._model.target import Capability, Target
 from .._model.version import Version
 from . import features
 from .choice import Choice, Question, choose
@@ -35,28 +36,41 @@ def is_guaranteed_only(db: Database, question: Question, choice: Choice) -> bool
 
 def best_choice(db: Database, question: Question) -> Choice | None:
     """The choice with the newest toolkit for the GPU, any driver, and no cap on PTX or by LLVM."""
-    toolkit = db.newest_toolkit_for(question.gpu)
-    if question.compiler and question.compiler.is_llvm:
-        question = question._replace(compiler=None)
-    return choose(db, question._replace(toolkit=toolkit, driver=None, max_ptx=None))
+    gpu, _, _, require, portability, output, _, compiler = question
+    return _best(
+        db, gpu, require, portability, output, None if compiler and compiler.is_llvm else compiler
+    )
+
+
+@derived
+def _best(
+    db: Database,
+    gpu: Capability,
+    require: tuple[str, ...],
+    portability: Portability,
+    output: Output,
+    compiler: Compiler | None,
+) -> Choice | None:
+    toolkit = db.newest_toolkit_for(gpu)
+    return choose(db, Question(gpu, toolkit, None, require, portability, output, None, compiler))
 
 
 def find_fallback(db: Database, question: Question, choice: Choice) -> Fallback | None:
     """None where the choice is the best, or the GPU's best is unknown."""
     best = best_choice(db, question) if question.gpu in db.architectures else None
-    if best is None or db.present_target(best.target) == db.present_target(choice.target):
+    if best is None or best.target == choice.target:
         return None
+    gap = _gap(db, question.toolkit, choice.target, choice.ptx, best.target)
+    if gap is None:
+        return None
+    wanted, first = gap.wanted, gap.first
     toolkit, driver, max_ptx = question.toolkit, question.driver, question.max_ptx
-    wanted = _nearest_name(db, best.target, toolkit)
-    first = db.toolkit(db.releases_with(wanted)[0])
     needed_ptx = toolkit.targets.get(wanted) or first.targets[wanted]
     compiler = question.compiler
     if compiler and compiler.is_nvidias:
         needed_ptx = max(toolkit.ptx, first.ptx)
     elif compiler and compiler.targets:
         needed_ptx = max(needed_ptx, compiler.targets.get(wanted, needed_ptx))
-    restored = features.lowest_ptx(db, wanted, first)
-    pipeline = features.pipeline(db, restored)
 
     newer_toolkit = None if wanted in toolkit.targets else first.release
     driver_for_cubins = driver_for_ptx = None
@@ -67,13 +81,36 @@ def find_fallback(db: Database, question: Question, choice: Choice) -> Fallback 
         driver_for_cubins = Version(newer_toolkit.major, 0)
     return Fallback(
         wanted=wanted,
-        lost_features=tuple(name for name in restored if name not in choice.features),
-        lost_pipeline=None if pipeline == features.pipeline(db, choice.features) else pipeline,
+        lost_features=gap.features,
+        lost_pipeline=gap.pipeline,
         toolkit=newer_toolkit,
         driver_for_cubins=driver_for_cubins,
         driver_for_ptx=driver_for_ptx,
         max_ptx=needed_ptx if max_ptx and max_ptx < needed_ptx else None,
         llvm_lacks_it=bool(compiler and compiler.is_llvm and not compiler.knows(wanted)),
+    )
+
+
+class _Gap(NamedTuple):
+    wanted: Target
+    first: Toolkit  # that knows it
+    features: tuple[str, ...]
+    pipeline: Pipeline | None
+
+
+@derived
+def _gap(db: Database, toolkit: Toolkit, chosen: Target, ptx: Version, best: Target) -> _Gap | None:
+    """What the best target has over the chosen one. None where they are two names for one."""
+    if db.present_target(best) == db.present_target(chosen):
+        return None
+    wanted = _nearest_name(db, best, toolkit)
+    first = db.toolkit(db.releases_with(wanted)[0])
+    offered = features.lowest_ptx(db, chosen, toolkit, ptx)
+    restored = features.lowest_ptx(db, wanted, first)
+    pipeline = features.pipeline(db, restored)
+    lost = tuple(name for name in restored if name not in offered)
+    return _Gap(
+        wanted, first, lost, None if pipeline == features.pipeline(db, offered) else pipeline
     )
 
 

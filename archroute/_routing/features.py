@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping
-from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from .._database.database import Database, Toolkit
+from .._database.database import Database, Toolkit, derived
 from .._model.labels import Pipeline
 from .._model.target import Target
 from .._model.version import Version
@@ -16,7 +15,7 @@ if TYPE_CHECKING:
     from .._database.facts import Caveat
 
 
-@lru_cache(maxsize=2048)
+@derived
 def introduced_in(db: Database, target: Target, release: Version) -> Mapping[str, Version]:
     """The PTX version that brought each feature to `target`, whatever the release can read."""
     bases = {str(base) for base in db.targets if extends(db, target, base)}
@@ -44,7 +43,7 @@ def lowest_ptx(
     return _between(db, target, toolkit.features_from, floor, ceiling)
 
 
-@lru_cache(maxsize=1024)
+@derived
 def _between(
     db: Database, target: Target, release: Version, floor: Version, ceiling: Version
 ) -> Mapping[str, Version]:
@@ -60,8 +59,10 @@ def at_best(db: Database, target: Target) -> Mapping[str, Version]:
 
 def pipeline(db: Database, features: Collection[str]) -> Pipeline:
     pipelines = db.facts["pipelines"]
-    fitting = (name for name, entry in pipelines.items() if entry["feature"] in features)
-    return next(fitting, list(pipelines)[-1])
+    for name, entry in pipelines.items():
+        if entry["feature"] in features:
+            return name
+    return list(pipelines)[-1]
 
 
 def caveats(db: Database, feature: str, target: Target) -> list[Caveat]:

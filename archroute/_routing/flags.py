@@ -8,7 +8,7 @@ from .._model.labels import Output
 from .._model.record import NamedMap
 from .._model.target import Target
 from .._model.version import Version
-from .choice import Choice, Question, lowest_ptx
+from .choice import Build
 
 
 class Flags(NamedMap[list[str] | None]):
@@ -45,42 +45,42 @@ def gencode(kind: Output, target: Target) -> list[str]:
     return ["-gencode", f"arch=compute_{target.short},code={code_name(kind, target)}"]
 
 
-def llvm_ptx(question: Question, choice: Choice) -> Version | None:
+def llvm_ptx(build: Build) -> Version | None:
     """The PTX version to ask LLVM for; None where no release writes the route."""
-    if question.compiler and question.compiler.is_llvm:
-        return choice.ptx
-    floor = lowest_ptx(question, choice)
+    if build.compiler and build.compiler.is_llvm:
+        return build.ptx
+    floor = build.lowest_ptx
     for number, release in llvm.releases("LLVM").items():
         if number >= int(llvm.table()["flags_for"]):
-            ptx = max((v for v in release.ptx_versions if floor <= v <= choice.ptx), default=None)
-            if ptx and release.writes(choice.target, ptx):
+            ptx = max((v for v in release.ptx_versions if floor <= v <= build.ptx), default=None)
+            if ptx and release.writes(build.target, ptx):
                 return ptx
     return None
 
 
-def first_to_honour(name: str, question: Question, target: Target, ptx: Version) -> Compiler | None:
+def first_to_honour(name: str, build: Build, ptx: Version) -> Compiler | None:
     """The release of "LLVM" or "clang" that the flags are for: the named one, else the oldest."""
-    known, named = llvm.releases(name), question.compiler
+    known, named = llvm.releases(name), build.compiler
     options = list(known.values())
     if named and named.is_llvm:
         number = int(named.version)
         if name == "clang" and number < min(known):  # it may lack the options themselves
             return None
         options = [named if name == named.name else known.get(number, named)]
-    able = (each for each in options if ptx in each.ptx_versions and each.writes(target, ptx))
+    able = (each for each in options if ptx in each.ptx_versions and each.writes(build.target, ptx))
     return next(able, None)
 
 
-def flags_for(question: Question, choice: Choice) -> Flags:
-    target, output = choice.target, question.output
+def flags_for(build: Build) -> Flags:
+    target, output = build.target, build.output
     for_llvm = for_clang = None
-    if ptx := llvm_ptx(question, choice):
+    if ptx := llvm_ptx(build):
         feature = f"+ptx{ptx.major}{ptx.minor}"
         for_llvm = [f"-mcpu={target}", f"-mattr={feature}"]
-        if first_to_honour("clang", question, target, ptx):
+        if first_to_honour("clang", build, ptx):
             for_clang = [f"--cuda-gpu-arch={target}", f"--cuda-feature={feature}"]
     # nvcc and NVRTC always write their own toolkit's PTX version.
-    reachable = output == "cubin" or choice.ptx == question.toolkit.ptx
+    reachable = output == "cubin" or build.ptx == build.toolkit.ptx
     return Flags(
         {
             "ptxas": [f"--gpu-name={target}"] if output == "cubin" else None,

@@ -2,14 +2,21 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from .._database import lookup
-from .._database.database import current_database
+from .._database.database import current_database, derived
 from .._model.labels import Output, Pipeline, Portability
 from .._model.limits import Limits
 from .._model.notice import Notice, WithNotices
-from .._model.record import FrozenMap
+from .._model.record import FrozenMap, as_dict, as_json
 from .._model.target import Capability
 from .flags import Flags
+
+
+@derived
+def _alphabetical(features: frozenset[str]) -> list[str]:
+    return sorted(features)
 
 
 class Route(WithNotices):
@@ -72,6 +79,24 @@ class Route(WithNotices):
     notices: tuple[Notice, ...] = ()
     flags: Flags
     cache_key: str
+
+    def _with(self, **changes: object) -> Route:
+        """A copy with other values in some fields. Nothing is checked, or follows from them."""
+        route = object.__new__(Route)
+        route.__dict__.update(self.__dict__, **changes)
+        return route
+
+    def to_dict(self) -> dict[str, Any]:
+        """A fresh copy of this route, as the JSON that the CLI and the service give."""
+        # A service spends most of its time here, so no item of a plain list is looked at.
+        found = self._fields | self.__dict__
+        found["features"] = _alphabetical(frozenset(self.features)).copy()
+        found["caveats"], found["limits"] = as_dict(self.caveats), as_dict(self.limits)
+        found["runs_on"], found["lost_features"] = [*self.runs_on], [*self.lost_features]
+        found["reasons"], found["warnings"] = [*self.reasons], [*self.warnings]
+        found["notices"] = as_json(self.notices)
+        found["flags"] = {tool: words and [*words] for tool, words in as_dict(self.flags).items()}
+        return found
 
     @property
     def capability(self) -> tuple[int, int]:

@@ -1,17 +1,13 @@
 """Putting a route together: the chosen target, what a fallback lost, and the words for both."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
-from .._database.database import Database, Toolkit, digest
-from .._model.notice import Notice
-from .._model.record import FrozenMap
+from .._database.database import Database, Toolkit
 from .._model.target import FAMILY
-from . import features, wording
-from .choice import Choice, Question, choose, lowest_ptx, settle_output
-from .compatibility import runs_on
+from . import wording
+from .builds import describe
+from .choice import Question, build_of, choose, settle_output
 from .fallback import better_assembler, find_fallback, is_guaranteed_only
-from .flags import flags_for
-from .reasons import reasons
 from .route import Route
 
 
@@ -33,7 +29,8 @@ def find_route(
         from .refusal import refuse
 
         raise refuse(db, question, alternatives())
-    gpu, toolkit, target = question.gpu, question.toolkit, choice.target
+    gpu, toolkit, driver, _, portability, output, _, _ = question
+    target = choice.target
     fallback = find_fallback(db, question, choice)
     guaranteed_only = is_guaranteed_only(db, question, choice)
     degraded = fallback is not None or guaranteed_only
@@ -45,49 +42,23 @@ def find_route(
         notices.append(wording.guaranteed_only(gpu, target))
     if degraded and (better := better_assembler(db, question, choice, alternatives())):
         notices.append(wording.better_ptxas(*better))
-    notices += _cautions(db, question, choice)
+    if gpu not in db.architectures:
+        notices.append(wording.limits_unknown(gpu))
+    if portability == "family" and target.suffix != FAMILY:
+        notices.append(wording.no_family_target(question, target))
+    notices += wording.driver_notices(db, gpu, driver)
+    notices += toolkit.notices
     if not tensor_cores:
         notices.append(wording.no_tensor_cores())
-    if question.output != asked.output:
+    if output != asked.output:
         notices.append(wording.output_is_ptx(gpu))
 
-    pipeline = features.pipeline(db, choice.features)
-    # The driver compiles PTX for the real GPU, so that is where emulation is decided.
-    generated = target._replace(capability=gpu) if question.output == "ptx" else target
-    key = f"{target} {pipeline} {choice.ptx} {question.output} {toolkit.build or toolkit.release}"
-    if compiler := question.compiler:
-        key += f" {compiler} {compiler.build}"
-    return Route(
-        compute_capability=str(gpu),
-        pipeline=pipeline,
-        target=str(target),
-        ptx_version=str(choice.ptx),
-        min_ptx_version=str(lowest_ptx(question, choice)),
-        output=question.output,
-        portability=question.portability,
-        toolkit=str(toolkit.release),
-        ptxas=toolkit.path,
-        compiler=f"{compiler.name.lower()}-{compiler.version}" if compiler else None,
-        compiler_path=compiler.path if compiler else None,
-        driver=str(question.driver.cuda) if question.driver else None,
-        tensor_memory="tensor_memory" in choice.features,
-        features=frozenset(choice.features),
-        caveats=FrozenMap(features.caveat_notes(db, choice.features, generated)),
-        limits=db.limits(gpu),
-        runs_on=tuple(map(str, runs_on(db, question.output, target))),
+    described = describe(db, build_of(question, choice))
+    return described._with(
+        driver=str(driver.cuda) if driver else None,
         degraded=degraded,
         lost_features=fallback.lost_features if fallback else (),
-        reasons=(*reasons(db, question, choice), *toolkit_reasons),
+        reasons=(*described.reasons, *toolkit_reasons),
+        warnings=tuple(map(str, notices)),
         notices=tuple(notices),
-        flags=flags_for(question, choice),
-        cache_key=f"{target}-{digest(key)}",
     )
-
-
-def _cautions(db: Database, question: Question, choice: Choice) -> Iterator[Notice]:
-    if question.gpu not in db.architectures:
-        yield wording.limits_unknown(question.gpu)
-    if question.portability == "family" and choice.target.suffix != FAMILY:
-        yield wording.no_family_target(question, choice.target)
-    yield from wording.driver_notices(db, question.gpu, question.driver)
-    yield from question.toolkit.notices

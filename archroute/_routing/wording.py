@@ -3,20 +3,20 @@
 from collections.abc import Iterator
 
 from .._database import lookup
-from .._database.database import Database, Toolkit
+from .._database.database import Database, Toolkit, derived
 from .._database.lookup import Driver
-from .._model.labels import NoticeCode
+from .._model.labels import NoticeCode, Pipeline
 from .._model.notice import Notice, notice
 from .._model.target import SPECIFIC, Capability, Target
 from .._model.text import listing
-from .choice import Choice, Question
+from .choice import Build, Choice, Question
 from .drivers import driver_to_install, has_dropped, least_driver, predates
 from .fallback import Fallback, best_choice
 
 _NAMES_IN_A_WARNING = 4
 
 
-def toolkit_name(question: Question) -> str:
+def toolkit_name(question: Question | Build) -> str:
     """What a person must replace to get another CUDA release."""
     compiler = question.compiler
     return compiler.name if compiler and compiler.is_nvidias else "CUDA"
@@ -24,12 +24,14 @@ def toolkit_name(question: Question) -> str:
 
 def degraded(db: Database, question: Question, choice: Choice, fallback: Fallback) -> Notice:
     causes, cures = _causes_and_cures(db, question, choice, fallback)
+    target, wanted = str(choice.target), str(fallback.wanted)
+    loss = _loss(db, fallback.lost_features, fallback.lost_pipeline)
     return notice(
         "degraded",
-        f"Degraded: {listing(causes)}. Using {choice.target}, {_loss(db, fallback)}.",
-        f"To restore {fallback.wanted}, use {listing(cures, 'with')}.",
-        target=choice.target,
-        wanted_target=fallback.wanted,
+        f"Degraded: {listing(causes)}. Using {target}, {loss}.",
+        f"To restore {wanted}, use {listing(cures, 'with')}.",
+        target=target,
+        wanted_target=wanted,
         lost_pipeline=fallback.lost_pipeline,
         lost_features=fallback.lost_features,
         toolkit=question.toolkit.release,
@@ -71,15 +73,16 @@ def _causes_and_cures(
     return causes, cures
 
 
-def _loss(db: Database, fallback: Fallback) -> str:
+@derived
+def _loss(db: Database, features: tuple[str, ...], pipeline: Pipeline | None) -> str:
     from .highlights import by_importance
 
-    lost = by_importance(db, fallback.lost_features)
+    lost = by_importance(db, features)
     shown = list(lost[:_NAMES_IN_A_WARNING])
     if len(lost) > len(shown):
         shown.append(f"{len(lost) - len(shown)} more")
-    if fallback.lost_pipeline:
-        shown.insert(0, f"the {fallback.lost_pipeline} pipeline")
+    if pipeline:
+        shown.insert(0, f"the {pipeline} pipeline")
     return f"without {listing(shown)}" if shown else "which runs on another set of GPUs"
 
 
