@@ -156,7 +156,7 @@ def test_newer_toolkits_and_a_gpu_are_learned_back(cli, tmp_path, monkeypatch):
     cli("verify", "--ptxas", oracles.ptxas("13.4"), "--learn", learned)
     assert answers() == expected
     assert archroute.architecture("10.7").name == "Mine"
-    assert "# by hand" in (tmp_path / "learned.yaml.bak").read_text()
+    assert "name: Mine  # by hand" in learned.read_text()
     assert set(route("10.7").limits.values()) == {None}
 
 

@@ -20,6 +20,12 @@ class Document(NamedTuple):
     path: str
     content: dict[str, Any]
     root: yaml.Node
+    raw: bytes
+
+    @property
+    def text(self) -> str:
+        """That in which the nodes' marks count."""
+        return self.raw.decode(yaml.reader.Reader(self.raw).encoding)
 
     def find(self, place: Sequence[str | int]) -> tuple[int, yaml.Mark]:
         """How many steps of `place` this file holds, and where the last of them is written."""
@@ -48,6 +54,10 @@ def read(path: str) -> Document:
             raw = file.read(MAX_BYTES + 1)
     except OSError as error:
         raise _mistake(path, None, f"cannot be read ({error.strerror})") from None
+    return parse(path, raw)
+
+
+def parse(path: str, raw: bytes) -> Document:
     if len(raw) > MAX_BYTES:
         raise _mistake(path, None, f"larger than the limit of {MAX_BYTES >> 20} MiB")
     try:
@@ -59,7 +69,7 @@ def read(path: str) -> Document:
         raise _mistake(path, None, f"not UTF-8 YAML of a sensible depth ({reason})") from None
     if not isinstance(root, yaml.MappingNode):
         raise _mistake(path, root and root.start_mark, "expected keys, starting with `format: 1`")
-    return Document(path, _content(path, root, set(), 0), root)
+    return Document(path, _content(path, root, set(), 0), root, raw)
 
 
 def _content(path: str, node: yaml.Node, seen: set[int], depth: int) -> Any:

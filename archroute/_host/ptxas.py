@@ -23,6 +23,11 @@ class Run(NamedTuple):
     status: int
     output: str  # all that it printed
 
+    @property
+    def was_killed(self) -> bool:
+        """A shell script around it gives 128 plus the signal's number."""
+        return self.status < 0 or 128 < self.status < 128 + signal.NSIG
+
 
 class NoAnswer(InvalidInput):
     """It hung, and so would whatever else ran it."""
@@ -97,8 +102,15 @@ def full_version(path: str, program: str = "ptxas") -> str:
     return found[2] or found[1]
 
 
+def _all_said(path: str, option: str) -> str:
+    done = run(path, option)
+    if done.was_killed:
+        raise InvalidInput(f"{path} was killed as it answered {option}.", _REMEDY)
+    return done.output
+
+
 def targets(path: str) -> list[Target]:
-    names = set(re.findall(r"'(sm_\d{2,3}[af]?)'", run(path, "--help").output))
+    names = set(re.findall(r"'(sm_\d{2,3}[af]?)'", _all_said(path, "--help")))
     if not names:
         raise InvalidInput(f"{path} lists no targets under --help.", _REMEDY)
     return in_order(map(Target.of, names))
@@ -114,5 +126,5 @@ def newest_ptx(path: str) -> Version:
 
 def listed_ptx_versions(path: str) -> list[Version]:
     """Every PTX version that it reads; empty for releases that cannot list them."""
-    listed = re.findall(r"^\s*(\d+\.\d+)\s*$", run(path, "--list-version").output, re.MULTILINE)
+    listed = re.findall(r"^\s*(\d+\.\d+)\s*$", _all_said(path, "--list-version"), re.MULTILINE)
     return [Version.of(text) for text in listed]

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import re
 import shutil
-import signal
 import subprocess
 import tempfile
 from collections.abc import Iterator
@@ -15,6 +14,7 @@ from .._model.errors import Unavailable
 from .._model.problem import Problem
 from .fault import Fault, Placed, excerpt, problems
 from .module import PtxModule
+from .trouble import MACHINE_TROUBLE, ending
 
 _LEAST_SECONDS = 120.0
 _SECONDS_A_MIB = 60.0
@@ -24,10 +24,6 @@ _ROOM_TO_WORK = 1 << 20  # with less than this free, a failure may be the folder
 _SOURCE = "module.ptx"
 _ERROR = re.compile(r"^ptxas (?:(.*?), line (\d+); )?\s*(?:error|fatal)\s*: *(.*)", re.MULTILINE)
 _SUMMARY = "Ptx assembly aborted due to errors"
-_MACHINE_TROUBLE = re.compile(
-    r"Memory allocation failure|[Oo]ut of memory|No space left|Could not write"
-    r"|file '.*' could not be opened|Failed to (?:write|open)"
-)
 _REMEDIES = {
     "Unsupported .version": "Use a newer ptxas, or a lower .version.",
     "is not defined for option 'gpu-name'": "Use a ptxas that knows this .target.",
@@ -51,13 +47,13 @@ def refusals(toolkit: Toolkit, raw: bytes, module: PtxModule, path: str) -> list
     if status == 0:
         return []
     faults = list(_faults(f"ptxas {toolkit.build or toolkit.release}", said))
-    trouble = _MACHINE_TROUBLE.search(said)
+    trouble = MACHINE_TROUBLE.search(said)
     if not any(line for line, _ in faults):  # an error on a line stands, whatever came after
         if is_full or trouble:
             raise _no_room(path, trouble[0] if trouble else "the temporary folder is full")
         if status < 0 or not faults:
             raise Unavailable(
-                f"ptxas {_ending(status)} on {path}, and gave no verdict. {excerpt(said)}".strip(),
+                f"ptxas {ending(status)} on {path}, and gave no verdict. {excerpt(said)}".strip(),
                 "Check the machine's memory, or try another release of ptxas.",
             )
     return problems(faults, path, by_driver=False)
@@ -101,12 +97,6 @@ def _faults(name: str, said: str) -> Iterator[Placed]:
         message = f"{name} says: {excerpt(words, _LONGEST_MESSAGE).rstrip('.')}."
         # An error in text that ptxas expands from an instruction has a line of that text.
         yield int(line) if file == _SOURCE else None, Fault(message, remedy, "refused_by_ptxas")
-
-
-def _ending(status: int) -> str:
-    if status < 0:
-        return f"was stopped by signal {-status} ({signal.strsignal(-status)})"
-    return f"ended with status {status}"
 
 
 def _no_room(path: str, reason: str) -> Unavailable:

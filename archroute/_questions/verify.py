@@ -14,7 +14,7 @@ from .._model.errors import InvalidInput
 from .._model.record import FrozenMap
 from .._model.text import path_text, quote
 from .._verify import learn as learning
-from .._verify import survey
+from .._verify import overlay_file, survey
 from .._verify.compare import compare
 from .._verify.fetch import ptxas as fetch_ptxas
 from .._verify.results import Verification
@@ -36,7 +36,7 @@ def ask_verify(
     if jobs is not None and (type(jobs) is not int or not 1 <= jobs <= MOST_JOBS):
         raise InvalidInput(f"jobs is {quote(jobs)}.", f"It must be from 1 to {MOST_JOBS}.")
     file = None if learn is None else _overlay_path(learn)
-    earlier = learning.existing(file) if file else None
+    earlier = overlay_file.existing(file) if file else None
     session = Session(_database(file, earlier), local=True)
     db = session.db
 
@@ -59,8 +59,10 @@ def ask_verify(
 
     learned = None
     if file:
-        learned, db = learning.learn(db, surveys)
-        learning.save(file, earlier, learned)
+        # From the file as it is by then, since measuring takes minutes.
+        learned, db = overlay_file.add_to(
+            file, lambda present: learning.learn(_database(file, present), surveys)
+        )
     results = [compare(db, each, lookup.nearest_toolkit(db, each.release)) for each in surveys]
     return Verification(
         cells=sum(result.cells for result in results),
@@ -80,8 +82,10 @@ def _overlay_path(given: object) -> str:
 
 def _database(file: str | None, earlier: Document | None) -> Database:
     """With the file that is learned into laid on last, whether or not the environment names it."""
-    learning_into = os.path.abspath(file) if file else None
-    db = Database.load([path for path in overlay_paths() if os.path.abspath(path) != learning_into])
+    learning_into = os.path.realpath(file) if file else None
+    db = Database.load(
+        [path for path in overlay_paths() if os.path.realpath(path) != learning_into]
+    )
     return Database(overlay.apply(db.facts, earlier)) if earlier else db
 
 

@@ -19,7 +19,7 @@ def compare(db: Database, survey: Survey, toolkit: Toolkit) -> ToolkitResult:
     claims = {target: features.lowest_ptx(db, target, toolkit) for target in survey.columns}
     mismatches = list(_toolkit_mismatches(survey, toolkit))
     checked = 0
-    for name in db.features:
+    for name in survey.measured(db):
         if is_ungated(db, name, survey.release):
             continue
         if survey.understands(name):

@@ -1,20 +1,14 @@
-"""Writing what a ptxas knows, and the database does not, as an overlay."""
+"""What a ptxas knows and the database does not, in the form of an overlay."""
 
 from __future__ import annotations
 
-import os
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
-import yaml
-
-from .._database import document, lookup, overlay
+from .._database import lookup, overlay
 from .._database.database import Database, lowest_target_ptx
 from .._database.facts import TargetFacts
-from .._database.schema import FORMAT
-from .._host.saving import write_whole
-from .._model.errors import InvalidInput
 from .._model.version import Version
 from .._routing import features
 from .survey import Survey, is_ungated
@@ -24,20 +18,14 @@ Addition = dict[str, Any]
 
 _SOURCE = "learned"
 _DETAIL = "Assembled by `archroute verify --learn`."
-_HEADER = "# An archroute overlay: set ARCHROUTE_DATA to its path. You may edit it by hand.\n"
 
 
-def existing(path: str) -> document.Document | None:
-    """The overlay already at `path`, which learning adds to."""
-    if os.path.isdir(path) or not os.access(os.path.dirname(os.path.abspath(path)), os.W_OK):
-        raise InvalidInput(
-            f"Cannot write {path}.", "Name a file in a folder that you can write to."
-        )
-    return document.read(path) if os.path.exists(path) and os.path.getsize(path) else None
+class Lesson(NamedTuple):
+    addition: Addition  # what the surveys add to the database
+    db: Database  # with that added
 
 
-def learn(db: Database, surveys: Sequence[Survey]) -> tuple[Addition, Database]:
-    """What the surveys add to the database, and the database with it added."""
+def learn(db: Database, surveys: Sequence[Survey]) -> Lesson:
     learned: Addition = {}
     for survey in sorted(surveys, key=lambda one: one.release):
         # Cells are compared once the targets are in, so that inherited ones are not restated.
@@ -46,7 +34,7 @@ def learn(db: Database, surveys: Sequence[Survey]) -> tuple[Addition, Database]:
                 addition["sources"] = {_SOURCE: {"kind": "assembled", "detail": _DETAIL}}
                 learned = overlay.merge(learned, addition)
                 db = Database(overlay.validate(overlay.merge(db.facts, addition)))
-    return learned, db
+    return Lesson(learned, db)
 
 
 def _targets(db: Database, survey: Survey) -> Addition:
@@ -90,7 +78,7 @@ def _cells(db: Database, survey: Survey) -> Addition:
     toolkit = db.toolkit(survey.release)
     claims = {target: features.lowest_ptx(db, target, toolkit) for target in survey.columns}
     changed: dict[str, Addition] = {}
-    for name in db.features:
+    for name in survey.measured(db):
         if is_ungated(db, name, survey.release) or not survey.understands(name):
             continue
         groups: dict[Version | None, list[str]] = defaultdict(list)
@@ -111,23 +99,3 @@ def _cells(db: Database, survey: Survey) -> Addition:
                 for where, note in advised.items()
             ]
     return {"features": changed} if changed else {}
-
-
-def save(path: str, earlier: document.Document | None, learned: Addition) -> None:
-    """Write atomically. What the file held is kept, and its old text saved beside it."""
-    if earlier and not learned:
-        return
-    content: Any = overlay.merge(earlier.content if earlier else {}, learned)
-    text = yaml.safe_dump(
-        {"format": FORMAT} | {key: value for key, value in content.items() if key != "format"},
-        sort_keys=False,
-        default_flow_style=None if content else False,
-        allow_unicode=True,
-        width=100,
-    )
-    try:
-        write_whole(path, _HEADER + text, backup=bool(earlier))  # comments do not survive it
-    except OSError as error:
-        raise InvalidInput(
-            f"Cannot write {path}: {error.strerror}.", "It is unchanged; name another file."
-        ) from None

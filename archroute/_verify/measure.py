@@ -9,14 +9,18 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from .._host import ptxas
+from .._model.errors import Unavailable
 from .._model.target import Target
 from .._model.version import Version
+from .._ptx.fault import excerpt
+from .._ptx.trouble import MACHINE_TROUBLE, ending
 from . import probe
 
 _ASSEMBLY_TIMEOUT_SECONDS = 300
 _HEADER_LINES = 3
 # Diagnostics also come from ptxas's built-in routines, under line numbers of their own.
 _DIAGNOSTIC = re.compile(r"probes\.ptx, line (\d+); (error|fatal|warning|info)\s*: (.*)")
+_ERROR = re.compile(r"\b(error|fatal)\s+: ")
 _NEEDS_VERSION = re.compile(r"requires PTX ISA \.version (\d+\.\d+)")
 # How ptxas words a refusal of well-formed code, as opposed to code that it cannot read.
 _GATE = re.compile(
@@ -79,7 +83,7 @@ class Prober:
                 unparsed |= {n: e for n, e in errors.items() if e[-1].startswith("Parsing error")}
                 batches.append([name for name in batch if name not in errors])
             elif len(batch) == 1:
-                outcome.errors[batch[0]] = [output.strip().partition("\n")[0] or "ptxas crashed"]
+                outcome.errors[batch[0]] = [output.strip().partition("\n")[0]]
             else:
                 batches += [batch[: len(batch) // 2], batch[len(batch) // 2 :]]
         return outcome
@@ -115,12 +119,29 @@ class Prober:
 
     def _run(self, target: Target, version: Version, names: Sequence[str]) -> ptxas.Run:
         kernels = "".join(self._kernels[name] for name in names) or probe.kernel("empty", "")
-        with tempfile.TemporaryDirectory(prefix="archroute-") as folder:
-            source = os.path.join(folder, "probes.ptx")
-            with open(source, "w", encoding="utf-8") as file:
-                file.write(probe.header(target, version) + kernels)
-            arguments = [f"--gpu-name={target}", source, "-o", source + ".cubin"]
-            return ptxas.run(self.path, *arguments, timeout=_ASSEMBLY_TIMEOUT_SECONDS)
+        try:
+            with tempfile.TemporaryDirectory(prefix="archroute-") as folder:
+                source = os.path.join(folder, "probes.ptx")
+                with open(source, "w", encoding="utf-8") as file:
+                    file.write(probe.header(target, version) + kernels)
+                arguments = [f"--gpu-name={target}", source, "-o", source + ".cubin"]
+                done = ptxas.run(self.path, *arguments, timeout=_ASSEMBLY_TIMEOUT_SECONDS)
+        except OSError as error:
+            raise Unavailable(
+                f"Cannot write the probes: {error.strerror}.",
+                "Free some space in the temporary folder, or point TMPDIR at another.",
+            ) from None
+        if done.status and (done.was_killed or not _gives_a_verdict(done.output)):
+            raise Unavailable(
+                f"{self.path} {ending(done.status)} on {target}, and gave no verdict, so nothing "
+                f"was verified or learned. {excerpt(done.output)}".strip(),
+                "Check the machine's memory and temporary folder, and try again with fewer --jobs.",
+            )
+        return done
+
+
+def _gives_a_verdict(output: str) -> bool:
+    return bool(_ERROR.search(output)) and not MACHINE_TROUBLE.search(output)
 
 
 def _attribute(output: str, names: Sequence[str]) -> tuple[dict[str, list[str]], dict[str, str]]:

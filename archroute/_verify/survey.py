@@ -23,10 +23,15 @@ class Survey:
     versions: list[Version]
     targets: list[Target]
     columns: dict[Target, Column] = field(default_factory=dict)
+    probes: dict[str, list[str]] = field(default_factory=dict)  # what was assembled, by feature
 
     @property
     def release(self) -> Version:
         return Version.of(self.build)
+
+    def measured(self, db: Database) -> list[str]:
+        """The features that it speaks for. An overlay may have been edited since it was made."""
+        return [name for name, it in db.features.items() if it["probe"] == self.probes.get(name)]
 
     def understands(self, feature: str) -> bool:
         """Whether this ptxas shows the probe to be valid, so that its refusals count."""
@@ -44,9 +49,10 @@ def prepare(db: Database, path: str) -> Survey:
 
 
 def measure(db: Database, survey: Survey, pool: Executor, advance: Callable[[], None]) -> None:
+    survey.probes = {name: entry["probe"] for name, entry in db.features.items()}
     spellings = {
-        name: {f"{name} {index}": text for index, text in enumerate(entry["probe"])}
-        for name, entry in db.features.items()
+        name: {f"{name} {index}": text for index, text in enumerate(probes)}
+        for name, probes in survey.probes.items()
     }
     prober = Prober(survey.path, {k: v for s in spellings.values() for k, v in s.items()})
     for raw in pool.map(lambda target: prober.column(target, survey.versions), survey.targets):
