@@ -1,9 +1,5 @@
 import json
-import os
-import subprocess
-import sys
 
-import oracles
 import pytest
 
 import archroute
@@ -79,16 +75,4 @@ def test_show_prints_the_matrix_and_the_evidence(cli):
     rows = {line.split()[0]: line.split()[1:] for line in cli("show").out.splitlines() if line}
     cells = dict(zip(rows["ptxas"][1:], rows["tcgen05_i8"], strict=True))
     assert {target for target, cell in cells.items() if cell != "-"} == {"sm_100", "sm_110"}
-    assert "CCCL" in cli("show", "GB10").out
-
-
-def test_an_ascii_terminal_and_a_closed_pipe_give_no_traceback():
-    command = [sys.executable, "-m", "archroute", "show"]
-    assert "tensor_memory" in oracles.succeed(
-        *command, env={**os.environ, "PYTHONIOENCODING": "ascii"}
-    )
-    with subprocess.Popen(
-        [*command, "--json"], stdout=subprocess.PIPE, stderr=subprocess.PIPE
-    ) as process:
-        process.stdout.close()
-        assert process.stderr.read() == b""
+    assert "CCCL" in cli("show", "GB10", "-v").out

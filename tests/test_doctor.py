@@ -70,7 +70,7 @@ def test_a_library_for_newer_gpus_does_not_condemn_its_user(doctor):
     doctor.install("framework", [GENERAL], requires="bundle>=1")
     doctor.install("bundle", [], requires="Sparse_Lib")
     doctor.install("sparse-lib", ["sass80_sass90.fatbin"], module=False)
-    assert doctor("--gpu", "T4").out.splitlines()[2] == "Healthy: nothing is at fault."
+    assert doctor("--gpu", "T4").out.splitlines()[0] == "Healthy: nothing is at fault."
 
 
 @pytest.mark.oracle

@@ -27,8 +27,8 @@ def test_the_activated_environment_is_read_and_named(site, cli, monkeypatch, var
     monkeypatch.setenv(variable, str(prefix))
     done = cli("doctor", "--gpu", "H100")
     lines = done.out.splitlines()
-    assert (done.status, lines[2]) == (1, "Not healthy: ops 1.0.")
-    assert lines[0].startswith(f"Environment: {prefix} (Python 3.")
+    assert (done.status, lines[0]) == (1, "Not healthy: ops 1.0.")
+    assert lines[2].startswith(f"Environment: {prefix} (Python 3.")
     assert done.out.split("\n\n")[-1].startswith("Not checked\n")
     assert cli("doctor", "--gpu", "H100", "--json").json()["python"] == f"{prefix}/bin/python"
     assert cli("doctor", "--gpu", "H100", "--python", other).status == 0
@@ -98,7 +98,7 @@ def test_a_package_that_was_built_in_place_on_pythonpath(site, tmp_path, monkeyp
 def test_a_listed_library_that_is_gone_earns_no_yes(site, cli):
     (site / "ops/_C.so").unlink()
     done = cli("doctor", "--gpu", "A100", "--python", site.parents[2])
-    assert done.out.splitlines()[2].startswith("Not sure")
+    assert done.out.splitlines()[0].startswith("Not sure")
     assert "--force-reinstall --no-deps ops==1.0" in done.out
 
 

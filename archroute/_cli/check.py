@@ -38,11 +38,15 @@ def run(arguments: argparse.Namespace) -> int:
         else:
             check_text.show(checked, verbose=arguments.verbose)
             if fails and all(report.usable == "yes" for report in reports):
-                print("\nThe exit status is 1 as not every fatbin loads; --fail-on goes by usable.")
+                output.paragraph(
+                    "The exit status is 1 because some fatbins do not load, though that does no "
+                    "harm here. To fail only on what matters, give `--fail-on limited`."
+                )
         is_summary = len(reports) == 1 and not arguments.markdown
         shows_formats = is_summary and any((reports[0].formats or {}).values())
         notices = (each for report in reports for each in report.notices)
-        output.warn(each for each in notices if shows_formats or not is_of_writing(each))
+        shown = (each for each in notices if shows_formats or not is_of_writing(each))
+        output.warn(shown, verbose=arguments.verbose)
     if refusals:
         return output.BAD_INPUT
     return output.NO if fails else output.YES

@@ -6,27 +6,39 @@ from collections.abc import Sequence
 from pathlib import PurePath
 from typing import get_args
 
-from .._model.labels import Obstacle
+from .._model.labels import Obstacle, Verdict
 from .._model.problem import Problem
 from .._model.text import few, listing
 from .._questions.check import Checked
 from .._verdicts.grouping import folded
 from .._verdicts.report import FatbinCounts, ImageCount, Report
+from .._verdicts.usable import WORST_FIRST
 from . import output
 
 _MOST_REASONS = 10
 _MOST_FILES = 200
 _MOST_ALIKE = 3
+_MEANINGS: dict[Verdict, str] = {
+    "native": "it has machine code for this GPU",
+    "jit": "the driver must first compile some PTX",
+    "partial": "some of it loads, and some does not",
+    "unsure": "nothing guarantees that it loads",
+    "fails": "nothing loads",
+    "no_device_code": "it has no CUDA code",
+}
 
 
 def show(checked: Sequence[Checked], *, verbose: bool) -> None:
     if len(checked) == 1 and len(checked[0].reports) == 1:
         _summary_of_one(checked[0].reports[0])
+    elif len(checked) == 1:
+        output.say(f"Usable: {_tally(checked[0].reports, 'GPU')} ({title(checked[0])})")
+        print()
+        _summary_of_several(checked[0])
     else:
-        for number, each in enumerate(checked):
-            if number:
-                print()
-            print(f"{output.fitted(title(each))}\n")
+        output.say(f"Usable: {_tally([r for each in checked for r in each.reports], 'check')}")
+        for each in checked:
+            print(f"\n{output.fitted(title(each))}\n")
             _summary_of_several(each)
     for each in checked:
         where = f"{title(each).rpartition('/')[2]} on " if len(checked) > 1 else ""
@@ -37,6 +49,11 @@ def show(checked: Sequence[Checked], *, verbose: bool) -> None:
 
 def title(checked: Checked) -> str:
     return checked.reports[0].path or "The build list"
+
+
+def _tally(reports: Sequence[Report], unit: str) -> str:
+    answers: list[str] = [report.usable for report in reports]
+    return output.tally(answers, WORST_FIRST[::-1], unit)
 
 
 def _loading(counts: FatbinCounts) -> str:
@@ -61,17 +78,17 @@ def _inside(report: Report, path: str) -> str:
 
 def _summary_of_one(report: Report) -> None:
     gpu = report.gpu if report.gpu_name == report.gpu else f"{report.gpu_name} ({report.gpu})"
-    rows = [
+    rows: list[tuple[str, object]] = [
         ("usable", report.usable),
-        ("verdict", report.verdict),
-        ("GPU", f"{gpu}, CUDA {report.driver} driver" if report.driver else gpu),
-        ("images", ", ".join(map(_image, report.images)) or "none"),
+        ("verdict", f"{report.verdict} ({_MEANINGS[report.verdict]})"),
+        ("GPU", [gpu, f"CUDA {report.driver} driver"] if report.driver else [gpu]),
+        ("images", list(map(_image, report.images)) or "none"),
     ]
     counts = ", ".join(f"{count} {verdict}" for verdict, count in report.fatbins.items() if count)
     if report.path and counts:
         rows.append(("fatbins", counts))
     rows += [(name, text) for name, text in (report.formats or {}).items() if text]
-    output.fields(rows, wrapped=("images",))
+    output.fields(rows, copied=report.formats or ())
 
 
 def _image(image: ImageCount) -> str:
@@ -84,7 +101,7 @@ def _summary_of_several(checked: Checked) -> None:
         [m.name, m.shown_driver, report.usable, report.verdict, _loading(report.fatbins)]
         for m, report in zip(checked.machines, checked.reports, strict=True)
     ]
-    output.table(["GPU", "Driver", "Usable", "Verdict", "Load"], rows, wraps=0)
+    output.table(["GPU", "Driver", "Usable", "Verdict", "Loaded"], rows)
 
 
 def _reasons(checked: Checked, where: str, verbose: bool) -> None:
@@ -94,7 +111,10 @@ def _reasons(checked: Checked, where: str, verbose: bool) -> None:
         lines = [describe(each, report) for each in report.reasons] if verbose else _briefly(report)
         alike.setdefault((report.usable, tuple(lines)), []).append(machine.label)
     for (usable, shared), names in alike.items():
-        output.bullets(f"{where}{', '.join(dict.fromkeys(names))}: {usable}", shared)
+        heading = list(dict.fromkeys(names))
+        heading[0] = where + heading[0]
+        heading[-1] += f": {usable}"
+        output.bullets(heading, shared)
 
 
 def _briefly(report: Report) -> list[str]:
@@ -124,7 +144,7 @@ def _details(checked: Checked, where: str) -> None:
             ]
             if len(report.files) > _MOST_FILES:
                 rows.append([f"and {len(report.files) - _MOST_FILES:,} more; see --json", "", ""])
-            output.table(["File", "Verdict", "Load"], rows, wraps=0)
+            output.table(["File", "Verdict", "Loaded"], rows)
         told = {(each.file, each.line, each.message) for each in report.reasons}
         rest = (
             each for each in report.problems if (each.file, each.line, each.message) not in told

@@ -12,8 +12,8 @@ from .._questions.compare import ask_compare
 from .._questions.machines import typed_names
 from .._questions.session import Session, current_session
 from .._routing.comparison import Comparison
-from .._routing.highlights import by_group, with_feature
-from . import output
+from .._routing.highlights import with_feature
+from . import features, output
 
 _BETWEEN = ("vs", "vs.", "versus", "to", "and")
 _EXAMPLE = 'Name two, as in: archroute compare B200 "RTX 5090".'
@@ -26,18 +26,18 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.json:
         output.print_json(found.to_dict())
         return output.YES
-    sides = map("{} ({})".format, map(tidy, (a, b)), found.targets)
-    rows = [("from", " to ".join(sides)), *_what_matters(found)]
-    output.fields(rows, wrapped=[name for name, _ in rows])
+    before, after = map("{} ({})".format, map(tidy, (a, b)), found.targets)
+    rows = [("from", [before]), ("to", [after]), *_what_matters(found)]
+    output.fields(rows)
     _print_limits(found)
     if arguments.verbose:
         _print_features(session.db, found)
     elif found.lost or found.gained or found.caveats:
-        print(
-            f"\nFeatures: {len(found.lost)} lost, {len(found.gained)} gained, "
-            f"{len(found.caveats)} with another caveat. -v lists them."
-        )
-    output.warn(found.notices)
+        counts = f"Features in all: {len(found.lost)} lost, {len(found.gained)} gained"
+        if found.caveats:
+            counts += f", {len(found.caveats)} changed in speed"
+        output.paragraph(f"{counts}. -v lists them.")
+    output.warn(found.notices, verbose=arguments.verbose)
     return output.YES
 
 
@@ -81,7 +81,7 @@ def _is_gpu(session: Session, name: str) -> bool:
     return _fault(session, name) is None
 
 
-def _what_matters(found: Comparison) -> Iterator[tuple[str, str]]:
+def _what_matters(found: Comparison) -> Iterator[tuple[str, object]]:
     old, new = found.pipelines
     yield "pipeline", f"{old} on both" if old == new else f"{old} to {new}"
     lost, gained, changed = [], [], []
@@ -95,10 +95,10 @@ def _what_matters(found: Comparison) -> Iterator[tuple[str, str]]:
             lost.append(with_feature(words, before))
         elif after:
             gained.append(with_feature(words, after))
-    yield "loses", ", ".join(lost) or few(found.lost, 3) or "no feature"
-    yield "gains", ", ".join(gained) or few(found.gained, 3) or "no feature"
+    yield "loses", lost or few(found.lost, 3) or "no feature"
+    yield "gains", gained or few(found.gained, 3) or "no feature"
     if changed:
-        yield "changes", ", ".join(changed)
+        yield "changes", changed
 
 
 def _print_limits(found: Comparison) -> None:
@@ -110,7 +110,7 @@ def _print_limits(found: Comparison) -> None:
         ]
         output.table(["Limit", *found.compute_capabilities], rows)
     elif found.unknown_limits:
-        print("Not every limit is known. No known one differs.")
+        output.say("Some limits are unknown. The known ones are equal.")
     else:
         print("The limits are the same.")
 
@@ -122,11 +122,10 @@ def _limit(found: Comparison, name: str, value: int | None) -> str:
 
 
 def _print_features(db: Database, found: Comparison) -> None:
-    for title, names in (("Lost", found.lost), ("Gained", found.gained)):
-        groups = by_group(db, names).items()
-        output.bullets(title, (f"{heading}: {', '.join(members)}" for heading, members in groups))
+    features.print_groups(db, "Lost", found.lost)
+    features.print_groups(db, "Gained", found.gained)
     gpu = found.compute_capabilities[1]
     notes = (
-        f"{name}: {after or 'no caveat any more'}" for name, (_, after) in found.caveats.items()
+        f"{name}: {after or 'now at full speed'}" for name, (_, after) in found.caveats.items()
     )
-    output.bullets(f"Caveats that differ, as they are on GPU {gpu}", notes)
+    output.bullets(f"Changes in speed, as they are on GPU {gpu}", notes)

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from .._environment.diagnosis import Diagnosis, is_doubt, is_limit
 from .._host.python import default_python, python_at
 from .._model.finding import Finding
+from .._model.labels import Health
 from .._model.text import few
 from .._questions.doctor import ask_doctor
 from .._questions.machines import Machine, machines, typed_names
@@ -27,29 +28,31 @@ def run(arguments: argparse.Namespace) -> int:
         documents = [each.to_dict() for each in found]
         output.print_json(documents[0] if is_one else documents)
     else:
-        print(output.printable(f"Environment: {python.prefix} (Python {python.version})"))
+        environment = f"Environment: {python.prefix} (Python {python.version})"
         if is_one:
-            _one(asked[0], found[0], arguments.verbose)
+            _one(asked[0], found[0], arguments.verbose, environment)
         else:
-            _fleet(asked, found, arguments.verbose)
+            _fleet(asked, found, arguments.verbose, environment)
         output.bullets("Not checked", dict.fromkeys(line for e in found for line in e.not_checked))
     notices = [each for machine in asked for each in machine.notices]
     if any(machine.card for machine in asked):
         notices += session.devices.inventory().notices
-    output.warn(notices)
+    output.warn(notices, verbose=arguments.verbose)
     return output.YES if all(each.healthy for each in found) else output.NO
 
 
-def _one(machine: Machine, found: Diagnosis, verbose: bool) -> None:
+def _one(machine: Machine, found: Diagnosis, verbose: bool, environment: str = "") -> None:
     name = (machine.card and machine.card.name) or machine.name
     gpu = found.gpu if name == found.gpu else f"{found.gpu} ({name})"
-    driver = f", driver {machine.driver_name}" if machine.driver_name else ""
-    print(output.printable(f"GPU {gpu}{driver}"))
-    print(output.printable(_answer(found)))
+    driver = [f"driver {machine.driver_name}"] if machine.driver_name else []
+    output.say(_answer(found))
+    output.say([f"GPU {gpu}", *driver])
+    if environment:
+        print(output.printable(environment))
     _remedies(found, verbose)
     print()
     rows = ((each.subject, each.status, each.message) for each in found.findings)
-    output.table(["Checked", "Status", "Finding"], rows)
+    output.table(["Checked", "Status", "Finding"], rows, prose=True)
 
 
 def _answer(found: Diagnosis) -> str:
@@ -90,20 +93,24 @@ def _with_remedies(title: str, findings: Sequence[Finding]) -> None:
     for remedy, (first, *others) in cured.items():
         names = dict.fromkeys(each.subject for each in others if each.subject != first.subject)
         also = f" Also: {few(names)}." if names else ""
-        print(output.bullet(f"{_line(first, title)}{also}"))
-        if remedy:  # not wrapped, so that a command can be copied
-            print(output.printable(f"    {remedy}"))
+        output.say(f"{_line(first, title)}{also}", "  - ")
+        if remedy:
+            output.say(remedy, "    ")
 
 
-def _fleet(asked: Sequence[Machine], found: Sequence[Diagnosis], verbose: bool) -> None:
+def _fleet(
+    asked: Sequence[Machine], found: Sequence[Diagnosis], verbose: bool, environment: str
+) -> None:
     pairs = list(zip(asked, found, strict=True))
-    words = {"healthy": "yes", "unknown": "not sure", "faulty": "no"}
+    words: dict[Health, str] = {"healthy": "yes", "unknown": "not sure", "faulty": "no"}
     rows = [
         [machine.name, machine.shown_driver, words[each.health], ", ".join(each.at_fault)]
         for machine, each in pairs
     ]
-    print()
-    output.table(["GPU", "Driver", "Healthy", "At fault"], rows, wraps=0)
+    answers = [words[each.health] for each in found]
+    output.say(f"Healthy: {output.tally(answers, words.values(), 'GPU')}")
+    print(f"{output.printable(environment)}\n")
+    output.table(["GPU", "Driver", "Healthy", "At fault"], rows)
     if verbose:
         for machine, each in pairs:
             print()
@@ -118,4 +125,4 @@ def _fleet(asked: Sequence[Machine], found: Sequence[Diagnosis], verbose: bool) 
         )
         alike.setdefault(lines, []).append(machine.label)
     for lines, names in alike.items():
-        output.bullets(", ".join(dict.fromkeys(names)), lines)
+        output.bullets(list(dict.fromkeys(names)), lines)

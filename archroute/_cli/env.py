@@ -11,7 +11,7 @@ from .._model.errors import NoRoute
 from .._questions.env import ask_env
 from .._questions.session import current_session
 from ..integrations._triton.environment import without_a_shell
-from . import output
+from . import output, streams
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -23,6 +23,7 @@ def run(arguments: argparse.Namespace) -> int:
     if remedy := without_a_shell(found, python):
         raise NoRoute(found.reason, remedy)
     for name, value in found.variables.items():
-        print(f"export {name}={shlex.quote(value)}")
-    print(output.printable(found.reason), file=sys.stderr)
+        streams.write_exactly(f"export {name}={shlex.quote(value)}\n")
+    sys.stdout.flush()
+    output.tell(found.reason)
     return output.YES

@@ -35,32 +35,37 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _read(name: str | None) -> bytes:
-    if name is None or name == "-":
-        if sys.stdin is None:
-            raise InvalidInput("There is no standard input.", _HOW)
-        if sys.stdin.isatty():
-            print("Paste the error, then press Ctrl-D on a new line.", file=sys.stderr)
-        return sys.stdin.buffer.read(MAX_TEXT_LENGTH + 1)
+    is_piped = name is None or name == "-"
+    if is_piped and sys.__stdin__ is None:
+        raise InvalidInput("There is no standard input.", _HOW)
+    if is_piped and sys.stdin.isatty():
+        output.tell("Paste the error, then press Ctrl-D on a new line.")
     try:
-        with open(typed_path(name), "rb") as file:
+        if is_piped:
+            return sys.stdin.buffer.read(MAX_TEXT_LENGTH + 1)
+        with open(typed_path(str(name)), "rb") as file:
             return file.read(MAX_TEXT_LENGTH + 1)
     except OSError as error:
-        raise InvalidInput(f"Cannot read {quote(name)}: {error.strerror}.", _HOW) from None
+        source = "standard input" if is_piped else quote(name)
+        raise InvalidInput(f"Cannot read {source}: {error.strerror}.", _HOW) from None
 
 
 def _print(found: Explanation) -> None:
     if not found.causes:
-        print(output.printable(found.summary))
+        output.say(found.summary)
     for position, cause in enumerate(found.causes):
         if position:
             print()
         rows = [
             ("Cause" if cause.certain else "Candidate", f"{cause.message} [{cause.code}]"),
             (f"Line {cause.line}", cause.excerpt),
-            ("Remedy", cause.remedy),  # not wrapped, so that a command can be copied
+            ("Remedy", cause.remedy),
         ]
-        output.fields(rows, wrapped=("Cause", "Candidate"))
+        output.fields(rows)
     if found.causes and found.unrelated:
-        print(f"\nThe text also reports {found.unrelated}, which is no architecture problem.")
+        output.paragraph(
+            f"The text also reports {found.unrelated}, which is not an architecture problem."
+        )
     if known := [f"{_LABELS.get(key, key)} {value}" for key, value in found.facts.items() if value]:
-        print(f"\nGoing by: {', '.join(known)}")
+        print()
+        output.say(known, "Based on: ")

@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 import importlib
-import io
 import json
-import os
 import sys
 from collections.abc import Mapping, Sequence
 
 from .._model.errors import ArchrouteError, InvalidInput, Unavailable
 from .._model.text import listing, quote
-from .output import BAD_INPUT, NO, printable
-from .parser import build_parser
+from . import streams
+from .output import BAD_INPUT, NO, tell
+from .parser import parse
 
 _INTERRUPTED, _BROKEN_PIPE = 130, 141  # as a shell reports SIGINT and SIGPIPE
 # To drop one of these would answer for less than was asked. Others are often overridden on purpose.
@@ -23,13 +22,32 @@ _ONE_VALUE_ONLY = {
 }
 
 
-def _joined(argv: Sequence[str]) -> list[str]:
-    """argparse would take nvcc's flags after --arch-list for options of its own."""
-    words = list(argv)
-    while "--arch-list" in words[:-1]:
-        at = words.index("--arch-list")
-        words[at : at + 2] = ["=".join(words[at : at + 2])]
-    return words
+def main(argv: Sequence[str] | None = None) -> int:
+    streams.prepare()
+    words = sys.argv[1:] if argv is None else argv
+    try:
+        try:
+            return _run(words)
+        finally:
+            sys.stdout.flush()
+    except ArchrouteError as error:
+        return _report(error, as_json="--json" in words)
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except OSError as error:
+        streams.discard_output()
+        if isinstance(error, BrokenPipeError):
+            return _BROKEN_PIPE
+        remedy = "Check the file, disk or pipe that the output goes to."
+        failure = Unavailable(f"Reading or writing failed: {error}.", remedy)
+        return _report(failure, as_json="--json" in words)
+
+
+def _run(words: Sequence[str]) -> int:
+    arguments = parse(words)
+    _tell_of_repeats(getattr(arguments, "given", {}))
+    status: int = importlib.import_module(f"{__package__}.{arguments.command}").run(arguments)
+    return status
 
 
 def _tell_of_repeats(given: Mapping[str, list[object]]) -> None:
@@ -39,32 +57,15 @@ def _tell_of_repeats(given: Mapping[str, list[object]]) -> None:
         repeat = f"{option} is given as {listing(map(quote, values))}."
         if cure := _ONE_VALUE_ONLY.get(option):
             raise InvalidInput(repeat, cure)
-        print(printable(f"warning: {repeat} The last is used."), file=sys.stderr)
+        tell(f"{repeat} The last is used.", "warning: ")
 
 
-def main(argv: Sequence[str] | None = None) -> int:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
-    words = _joined(sys.argv[1:] if argv is None else argv)
-    arguments = build_parser(words).parse_args(words)
-    try:
-        _tell_of_repeats(getattr(arguments, "given", {}))
-        status: int = importlib.import_module(f"{__package__}.{arguments.command}").run(arguments)
-        sys.stdout.flush()
-    except ArchrouteError as error:
-        if getattr(arguments, "json", False):
-            print(json.dumps(error.to_dict()), file=sys.stderr)
-        else:
-            print(printable(f"archroute: {error.message}"), file=sys.stderr)
-            print(printable(error.remedy), file=sys.stderr)
-        return BAD_INPUT if isinstance(error, InvalidInput | Unavailable) else NO
-    except KeyboardInterrupt:
-        return _INTERRUPTED
-    except OSError as error:
-        # Python would fail again when it flushes stdout at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if isinstance(error, BrokenPipeError):
-            return _BROKEN_PIPE
-        print(printable(f"archroute: {error}"), file=sys.stderr)
-        return BAD_INPUT
-    return status
+def _report(error: ArchrouteError, *, as_json: bool) -> int:
+    if as_json:
+        print(json.dumps(error.to_dict()), file=sys.stderr)
+    else:
+        from .notices import with_flags
+
+        tell(f"archroute: {with_flags(error.message)}")
+        tell(with_flags(error.remedy))
+    return BAD_INPUT if isinstance(error, InvalidInput | Unavailable) else NO

@@ -35,13 +35,18 @@ def run(arguments: argparse.Namespace) -> int:
     return output.NO if plan.fits is False else output.YES
 
 
+def _figure(value: int | None) -> str:
+    return "unknown" if value is None else f"{value:,}"
+
+
 def _print(plan: MmaPlan) -> None:
     rows: list[tuple[str, object]] = [
-        ("target", f"{plan.target} ({plan.pipeline})"),
         ("instruction", plan.instruction),
+        ("fits", plan.fits),
+        ("target", f"{plan.target} ({plan.pipeline})"),
         ("shape", "x".join(map(str, plan.shape))),
         ("native", f"no, widened to {plan.widened_to}" if plan.widened_to else plan.native),
-        ("shared memory", f"{plan.smem_bytes} of {output.cell(plan.smem_limit)} bytes"),
+        ("shared memory", f"{_figure(plan.smem_bytes)} of {_figure(plan.smem_limit)} bytes"),
     ]
     if plan.tmem_columns:
         parts = " + ".join(f"{columns} {use}" for use, columns in plan.tmem_parts.items())
@@ -51,11 +56,11 @@ def _print(plan: MmaPlan) -> None:
         rows.append(("tensor memory", total))
         rows.append(("descriptors", " ".join(f"{value:#010x}" for value in plan.descriptors)))
     else:
-        held = f"{plan.accumulator_registers} of {output.cell(plan.register_limit)}"
+        held = f"{_figure(plan.accumulator_registers)} of {_figure(plan.register_limit)}"
         if plan.min_warps:
             held += f" ({plan.accumulator_registers_per_thread} a thread in {plan.min_warps} warps)"
         rows.append(("registers", held))
-    rows += [("fits", plan.fits), ("most stages", plan.max_stages)]
+    rows.append(("most stages", plan.max_stages))
     output.fields([*rows, ("limited by", plan.limited_by and plan.limited_by.replace("_", " "))])
     output.bullets("Reasons", plan.reasons)
     output.warn(plan.notices)

@@ -34,7 +34,7 @@ def _print(answer: Occupancy) -> None:
         rows.append(("blocks per SM", answer.blocks_per_sm))
         rows.append(("occupancy", f"{answer.occupancy:.0%} ({answer.warps_per_sm} warps)"))
     if answer.limited_by:
-        rows += [("limited by", answer.limited_by), ("why", answer.message)]
-    output.fields(rows, wrapped=["why"])
-    output.bullets("What would lift it", map(str, answer.lifts))
+        rows += [("limited by", answer.limited_by.replace("_", " ")), ("why", answer.message)]
+    output.fields(rows)
+    output.bullets("What would help", map(str, answer.lifts))
     output.warn(answer.notices)

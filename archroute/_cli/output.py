@@ -1,4 +1,4 @@
-"""Printing results. rich is imported only for tables and progress bars."""
+"""Printing results. rich is imported only for a progress bar, or to measure text beyond ASCII."""
 
 from __future__ import annotations
 
@@ -9,15 +9,11 @@ from contextlib import contextmanager
 
 from .._model.errors import ArchrouteError
 from .._model.notice import Notice
+from .streams import columns, prose_width
+from .text import hanging, length, padded
+from .text import printable as printable
 
 YES, NO, BAD_INPUT = 0, 1, 2
-_PIPE_WIDTH = 80
-_UNWRAPPED = 10_000
-
-
-def printable(text: str) -> str:
-    """File and device names come from outside, and must not steer the terminal."""
-    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
 
 
 def print_json(value: object) -> None:
@@ -34,10 +30,22 @@ def print_json_list(values: Iterable[object]) -> None:
     print("\n]")
 
 
-def warn(warnings: Iterable[Notice | ArchrouteError]) -> None:
+def tell(text: str, label: str = "") -> None:
+    """On stderr. It is wrapped for a terminal, and stays on one line in a log."""
+    if sys.stderr.isatty():
+        line = hanging(label, text, columns(sys.stderr) or prose_width())
+    else:
+        line = label + printable(text)
+    print(line, file=sys.stderr)
+
+
+def warn(warnings: Iterable[Notice | ArchrouteError], *, verbose: bool = False) -> None:
+    """With `verbose`, notices keep the library's words."""
+    from .notices import worded
+
     sys.stdout.flush()
-    for warning in dict.fromkeys(map(str, warnings)):
-        print(printable(f"warning: {warning}"), file=sys.stderr)
+    for text in dict.fromkeys(map(str if verbose else worded, warnings)):
+        tell(text, "warning: ")
 
 
 def cell(value: object) -> str:
@@ -46,75 +54,62 @@ def cell(value: object) -> str:
     return "unknown" if value is None else printable(str(value))
 
 
-def _width() -> int:
-    import shutil
+def tally(answers: Sequence[str], order: Iterable[str], unit: str) -> str:
+    """Such as `yes for 2 GPUs, no for 1 GPU`."""
+    counts = {answer: answers.count(answer) for answer in order if answer in answers}
+    return ", ".join(f"{key} for {n} {unit}{'' if n == 1 else 's'}" for key, n in counts.items())
 
-    return shutil.get_terminal_size((_PIPE_WIDTH, 0)).columns
+
+def say(text: str | Sequence[str], opening: str = "") -> None:
+    """Prose, or a list of names."""
+    print(hanging(opening, text, prose_width()))
 
 
-def _filled(text: str, first: str = "", later: str = "") -> str:
-    import textwrap
-
-    return textwrap.fill(
-        printable(text),
-        _width(),
-        initial_indent=first,
-        subsequent_indent=later,
-        break_on_hyphens=False,
-        break_long_words=False,
-    )
+def paragraph(text: str) -> None:
+    print()
+    say(text)
 
 
 def fitted(path: str) -> str:
-    """On one line. A path's end says the most."""
-    text, width = printable(path), _width()
-    return text if len(text) <= width else "..." + text[3 - width :]
+    """On one line of a terminal. A path's end says the most."""
+    text, width = printable(path), columns(sys.stdout)
+    if width is None or length(text) <= width:
+        return text
+    folders = text.split("/")
+    while len(folders) > 1 and length("/".join(["...", *folders])) > width:
+        del folders[0]
+    return "/".join(["...", *folders]) if "/" in text else text
 
 
-def fields(rows: Iterable[tuple[str, object]], wrapped: Collection[str] = ()) -> None:
-    """Names and values. Only those named in `wrapped` are, so that the others can be copied."""
+def fields(rows: Iterable[tuple[str, object]], copied: Collection[str] = ()) -> None:
+    """Names and values. Those named in `copied` stay on one line, and a list wraps at commas."""
     pairs = list(rows)
-    width = max(len(name) for name, _ in pairs)
+    width = max(length(name) for name, _ in pairs)
     for name, value in pairs:
-        opening = f"{name:<{width}}  "
-        if name in wrapped:
-            print(_filled(cell(value), opening, " " * len(opening)))
-        else:
+        opening = padded(name, width + 2)
+        if name in copied:
             print(f"{opening}{cell(value)}".rstrip())
+        else:
+            say(value if isinstance(value, str | list) else cell(value), opening)
 
 
-def bullet(line: str) -> str:
-    return _filled(line, "  - ", "    ")
-
-
-def bullets(title: str, lines: Iterable[str]) -> None:
-    if text := "\n".join(map(bullet, lines)):
-        print(f"\n{_filled(title)}\n{text}")
+def bullets(title: str | Sequence[str], lines: Iterable[str]) -> None:
+    if listed := list(lines):
+        print()
+        say(title)
+        for line in listed:
+            say(line, "  - ")
 
 
 def table(
-    headings: Sequence[str], rows: Iterable[Sequence[object]], wraps: int | None = None
+    headings: Sequence[str], rows: Iterable[Sequence[object]], *, prose: bool = False
 ) -> None:
-    """With `wraps`, that column alone gives way, and the table is fitted to a pipe too."""
-    from rich import box
-    from rich.console import Console
-    from rich.table import Column, Table
-    from rich.text import Text
+    """With `prose`, the last column may wrap. In a pipe, each row is one line."""
+    from . import tables
 
-    columns = [
-        Column(Text(printable(heading)), overflow="fold", no_wrap=wraps not in (None, position))
-        for position, heading in enumerate(headings)
-    ]
-    grid = Table(
-        *columns, box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 1, 0, 0), pad_edge=False
-    )
-    for row in rows:
-        grid.add_row(*(Text(cell(value)) for value in row))
-    console = Console(width=_width() if wraps is not None or sys.stdout.isatty() else _UNWRAPPED)
-    with console.capture() as captured:
-        console.print(grid)
-    for line in captured.get().splitlines():
-        print(line.rstrip())
+    cells = [list(map(cell, row)) for row in rows]
+    for line in tables.fitted(list(map(cell, headings)), cells, columns(sys.stdout), prose=prose):
+        print(line)
 
 
 @contextmanager
@@ -127,7 +122,7 @@ def progress(title: str, total: int | None) -> Iterator[Callable[[], None]]:
     from rich.progress import MofNCompleteColumn, Progress
 
     console = Console(stderr=True)
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    with Progress(*columns, console=console, transient=True) as bar:
+    parts = (*Progress.get_default_columns(), MofNCompleteColumn())
+    with Progress(*parts, console=console, transient=True) as bar:
         task = bar.add_task(title, total=total)
         yield lambda: bar.advance(task)

@@ -10,20 +10,23 @@ from .._arch_lists.kernel_plans import with_kernel_names
 from .._arch_lists.plan import KernelPlan, Plan
 from .._arch_lists.reading import named_format
 from .._arch_lists.writing import is_of_writing
+from .._database.database import Database
 from .._model.errors import NoRoute
 from .._model.notice import Notice
 from .._model.text import few
 from .._questions.plan import ask_plan
 from .._questions.session import current_session
-from . import output
+from . import features, output, streams
+from .plan_notices import merged
 
 _ABOUT_TARGETS = ("features_lost", "family_macros")
 
 
 def run(arguments: argparse.Namespace) -> int:
     wanted = None if arguments.format is None else named_format(arguments.format).name
+    session, verbose = current_session(), arguments.verbose
     found = ask_plan(
-        current_session(),
+        session,
         gpus=arguments.gpus,
         toolkit=arguments.toolkit,
         require=arguments.require,
@@ -38,20 +41,31 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.json:
         output.print_json(found.to_dict())
     elif wanted is None:
-        _print_whole(found)
-        _warn_of_whole(found, for_cmake=arguments.cmake is not None)
+        _print_whole(session.db, found, verbose=verbose)
+        _warn_of_whole(found, for_cmake=arguments.cmake is not None, verbose=verbose)
     elif found.kernels:
-        return _print_kernel_lists(found, wanted)
+        return _print_kernel_lists(found, wanted, verbose=verbose)
     else:
         print(_text(found, wanted))
-        output.warn(_about_format(found.notices, wanted))
+        _warn(_about_format(found.notices, wanted), verbose=verbose)
     return output.YES
 
 
-def _print_whole(found: Plan) -> None:
-    output.fields([("toolkit", found.toolkit), *_target_rows(found), *_gpu_rows(found)])
+def _warn(notices: Sequence[Notice], *, verbose: bool) -> None:
+    output.warn(notices if verbose else merged(notices), verbose=verbose)
+
+
+def _print_whole(db: Database, found: Plan, *, verbose: bool) -> None:
+    rows = [*_target_rows(found), ("toolkit", found.toolkit)]
+    output.fields(rows, copied=("cubins", "PTX"))
     print()
-    output.fields(_format_rows(found))
+    output.fields(_format_rows(found), copied=found.formats)
+    if found.covers:
+        print()
+        output.table(["GPU", "Runs", "Loses"], _gpu_rows(found), prose=True)
+    if verbose:
+        for gpu, lost in found.lost_features.items():
+            features.print_groups(db, f"GPU {gpu} loses", lost)
     for name, kernel in found.kernels.items():
         rows = [("kernel", name), ("needs", " ".join(kernel.needs) or "nothing")]
         rows += _target_rows(kernel)
@@ -61,32 +75,31 @@ def _print_whole(found: Plan) -> None:
         if kernel.targets or kernel.ptx:
             rows += _format_rows(kernel)
         print()
-        output.fields(rows, wrapped=["caveat", "skipped"])
+        output.fields(rows, copied=["kernel", "cubins", "PTX", *kernel.formats])
 
 
-def _warn_of_whole(found: Plan, *, for_cmake: bool) -> None:
+def _warn_of_whole(found: Plan, *, for_cmake: bool, verbose: bool) -> None:
     """Whoever names a CMake will use its list."""
     shown = _about_format(found.notices, "cmake") if for_cmake else found.notices
     if len(shown) < len(found.notices):
-        print("\nOnly the cmake list's warnings are shown; --format gives another's.")
-    output.warn(shown)
+        output.paragraph("Only the cmake list's warnings are shown. For another's, give --format.")
+    _warn(shown, verbose=verbose)
 
 
 def _target_rows(found: Plan | KernelPlan) -> list[tuple[str, str]]:
     return [("cubins", " ".join(found.targets) or "none"), ("PTX", " ".join(found.ptx) or "none")]
 
 
-def _gpu_rows(found: Plan) -> Iterator[tuple[str, str]]:
+def _gpu_rows(found: Plan) -> Iterator[tuple[str, str, str]]:
     for gpu, target in found.covers.items():
-        lost = found.lost_features[gpu]
-        yield f"GPU {gpu}", f"{target}, without {few(lost, 2)}" if lost else target
+        yield gpu, target, few(found.lost_features[gpu], 2) or "nothing"
 
 
 def _format_rows(found: Plan | KernelPlan) -> list[tuple[str, str]]:
     return [(name, text or "(cannot express it)") for name, text in found.formats.items()]
 
 
-def _print_kernel_lists(found: Plan, wanted: str) -> int:
+def _print_kernel_lists(found: Plan, wanted: str, *, verbose: bool) -> int:
     """A name, a tab and a list on each line. A kernel with nothing to build has no line."""
     lines = [
         f"{name}\t{_text(kernel, wanted, f'Kernel {name}: ')}"
@@ -94,7 +107,7 @@ def _print_kernel_lists(found: Plan, wanted: str) -> int:
         if kernel.targets or kernel.ptx
     ]
     for line in lines:
-        print(line)
+        streams.write_exactly(f"{line}\n")
     own = {name: _about_format(kernel.notices, wanted) for name, kernel in found.kernels.items()}
     of_whole_list = (*_ABOUT_TARGETS, "forward_ptx_lacks_features")
     shared = [
@@ -103,7 +116,7 @@ def _print_kernel_lists(found: Plan, wanted: str) -> int:
         if not (each.code in of_whole_list or is_of_writing(each) or "kernels" in each.data)
     ]
     news = {name: [n for n in notices if n not in shared] for name, notices in own.items()}
-    output.warn([*shared, *with_kernel_names(news)])
+    output.warn([*shared, *with_kernel_names(news)], verbose=verbose)
     return output.YES if lines else output.NO
 
 

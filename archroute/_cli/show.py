@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import argparse
-import shutil
-import sys
+from collections.abc import Iterator
+from itertools import pairwise
 
+from .._database.database import Database
+from .._database.lookup import LEARN_HINT
 from .._model.errors import InvalidInput
 from .._questions.architecture import ask_architecture
 from .._questions.features import ask_features, ask_matrix
 from .._questions.session import current_session
-from .._routing.description import Architecture
-from .._routing.matrix import LEGEND, Matrix
-from . import output
+from .._routing.description import Architecture, TargetSupport
+from .._routing.highlights import by_group, standings
+from . import features, matrix, output
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -27,57 +29,79 @@ def run(arguments: argparse.Namespace) -> int:
         if arguments.json:
             output.print_json(found.to_dict())
         else:
-            _print_architecture(found)
+            tensor_cores = session.gpu(arguments.gpu).tensor_cores
+            _print(session.db, found, tensor_cores=tensor_cores, verbose=arguments.verbose)
     elif arguments.json:
         output.print_json([feature.to_dict() for feature in ask_features(session)])
     else:
-        _print_matrix(ask_matrix(session, toolkit=arguments.toolkit or "latest"))
+        cells = ask_matrix(session, toolkit=arguments.toolkit or "latest")
+        matrix.show(session.db, cells, verbose=arguments.verbose)
     return output.YES
 
 
-def _print_matrix(matrix: Matrix) -> None:
-    toolkit, headings, rows = matrix.toolkit, matrix.headings, matrix.rows
-    needed = max(map(len, rows)) + sum(len(heading) + 2 for heading in headings)
-    if sys.stdout.isatty() and shutil.get_terminal_size().columns < needed:
-        headings = [heading.removeprefix("sm_") for heading in headings]
-    output.table([f"ptxas {toolkit.release}", *headings], ([k, *v] for k, v in rows.items()))
-    output.bullets("Key", [LEGEND, "`archroute show GPU` gives PTX versions, limits and evidence."])
-    output.warn(toolkit.notices)
-
-
-def _print_architecture(found: Architecture) -> None:
-    output.fields(
-        [
-            ("GPU", f"{found.compute_capability} ({output.cell(found.name)})"),
-            ("pipeline", found.pipeline),
-            ("tensor memory", found.tensor_memory),
-        ]
-    )
+def _print(db: Database, found: Architecture, *, tensor_cores: bool, verbose: bool) -> None:
+    if not found.known:
+        gpu = found.compute_capability
+        output.say(
+            f"GPU {gpu} is unknown to the database, and so are its features and limits. "
+            f"`archroute route {gpu}` gives what is sure to run on it."
+        )
+        output.paragraph(LEARN_HINT)
+        return
     targets = list(found.target_details.values())
+    rows: list[tuple[str, object]] = [
+        ("GPU", f"{found.compute_capability} ({output.cell(found.name)})"),
+        ("best target", targets[-1].name if targets else "none"),
+        ("pipeline", found.pipeline),
+        ("tensor memory", found.tensor_memory),
+        ("shared memory", features.shared_memory(found.limits)),
+    ]
+    if targets:
+        best = targets[-1]
+        rows += features.summary(db, best.features, best.caveats, tensor_cores=tensor_cores)
+    output.fields(rows)
     if targets:
         print()
-        spans = [f"{t.toolkits[0]} to {t.toolkits[-1]}" if t.toolkits else "none" for t in targets]
-        rows = [
-            (t.name, s, t.min_ptx_version, t.pipeline) for t, s in zip(targets, spans, strict=True)
-        ]
-        output.table(["Target", "Toolkits", "Lowest PTX", "Pipeline"], rows)
-        print()
-        names = dict.fromkeys(name for target in reversed(targets) for name in target.features)
-        output.table(
-            ["Feature (lowest PTX)", *found.targets, "Note"],
-            (
-                [
-                    name,
-                    *(t.features.get(name, "-") for t in targets),
-                    targets[-1].caveats.get(name, ""),
-                ]
-                for name in names
-            ),
-        )
-        print()
-    output.table(["Limit", "Value"], found.limits.items())
-    output.bullets("Products", [", ".join(found.products)] if found.products else [])
+        _print_targets(db, targets)
+    print()
+    features.print_limits(found.limits)
     output.bullets("Notes", found.notes)
+    if verbose:
+        _print_details(db, found, targets)
+    else:
+        output.paragraph("-v adds every feature, the products and the evidence.")
+
+
+def _print_targets(db: Database, targets: list[TargetSupport]) -> None:
+    rows = [(t.name, _toolkits(t), t.min_ptx_version, t.pipeline) for t in targets]
+    output.table(["Target", "Toolkits", "Lowest PTX", "Pipeline"], rows)
+    if added := list(_what_suffixes_add(db, targets)):
+        print()
+        output.fields(added)
+
+
+def _toolkits(target: TargetSupport) -> str:
+    return f"{target.toolkits[0]} to {target.toolkits[-1]}" if target.toolkits else "none"
+
+
+def _what_suffixes_add(db: Database, targets: list[TargetSupport]) -> Iterator[tuple[str, object]]:
+    for lesser, fuller in pairwise(targets):
+        before, after = (standings(db, t.features, t.caveats) for t in (lesser, fuller))
+        if added := [words for words, now in after.items() if now == "fast" != before[words]]:
+            yield f"{fuller.name} adds", added
+
+
+def _print_details(db: Database, found: Architecture, targets: list[TargetSupport]) -> None:
+    if targets:
+        output.paragraph("Each feature's lowest PTX version:")
+        names = [name for name in db.features if any(name in t.features for t in targets)]
+        cells = {name: [t.features.get(name, "-") for t in targets] for name in names}
+        print()
+        matrix.print_groups(by_group(db, names), found.targets, cells)
+        features.print_caveats(targets[-1].caveats)
+    if found.products:
+        print("\nProducts")
+        output.say(found.products, "  ")
     facts: dict[str, list[str]] = {}
     for fact, sources in found.evidence.items():
         for source in sources:

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable
 from fnmatch import fnmatchcase
+from typing import Literal
 
 from .._database.database import Database
 from .._model.target import Capability, Target
 from . import features
 
 UNGROUPED = "other"
+Standing = Literal["fast", "slow", "missing"]
 
 
 def generated_for(db: Database, target: Target, gpu: Capability) -> Target:
@@ -39,10 +41,30 @@ def highlights(
     return found
 
 
+def standings(
+    db: Database, offered: Collection[str], caveats: Collection[str], *, tensor_cores: bool = True
+) -> dict[str, Standing]:
+    """Every highlight, given a target's features and those of them that are emulated or slow."""
+    found: dict[str, Standing] = {}
+    for words, entry in db.facts["highlights"].items():
+        ways = [name for name in entry["features"] if name in offered]
+        if not ways or (entry["tensor_cores"] and not tensor_cores):
+            found[words] = "missing"
+        else:
+            found[words] = "slow" if all(name in caveats for name in ways) else "fast"
+    return found
+
+
+def leading_features(db: Database) -> list[str]:
+    """The features of the highlights."""
+    names = (name for entry in db.facts["highlights"].values() for name in entry["features"])
+    return list(dict.fromkeys(names))
+
+
 def by_importance(db: Database, names: Collection[str]) -> tuple[str, ...]:
     """The features of the highlights, and then the others."""
-    leading = (name for entry in db.facts["highlights"].values() for name in entry["features"])
-    return tuple(name for name in dict.fromkeys([*leading, *db.features]) if name in names)
+    ordered = dict.fromkeys([*leading_features(db), *db.features])
+    return tuple(name for name in ordered if name in names)
 
 
 def by_group(db: Database, names: Iterable[str]) -> dict[str, list[str]]:
