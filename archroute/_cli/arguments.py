@@ -246,7 +246,7 @@ def _serve(command: Command) -> None:
 
 
 def _shell(command: Command) -> None:
-    command.add_argument("shell", metavar="SHELL", help="bash, zsh or fish")
+    command.add_argument("shell", metavar="SHELL", help="bash or zsh")
 
 
 class Description(NamedTuple):

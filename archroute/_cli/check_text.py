@@ -32,11 +32,11 @@ def show(checked: Sequence[Checked], *, verbose: bool) -> None:
     if len(checked) == 1 and len(checked[0].reports) == 1:
         _summary_of_one(checked[0].reports[0])
     elif len(checked) == 1:
-        output.say(f"Usable: {_tally(checked[0].reports, 'GPU')} ({title(checked[0])})")
+        output.answer(f"Usable: {_tally(checked[0].reports, 'GPU')} ({title(checked[0])})")
         print()
         _summary_of_several(checked[0])
     else:
-        output.say(f"Usable: {_tally([r for each in checked for r in each.reports], 'check')}")
+        output.answer(f"Usable: {_tally([r for each in checked for r in each.reports], 'check')}")
         for each in checked:
             print(f"\n{output.fitted(title(each))}\n")
             _summary_of_several(each)

@@ -24,7 +24,7 @@ from .._verdicts.usable import WORST_FIRST
 from . import output
 from .parser import whole_parser
 
-_SHELLS = ("bash", "zsh", "fish")
+_SHELLS = ("bash", "zsh")
 _FILES = ("path", "paths", "file", "fleet", "ptxas", "python", "learn")
 # An overlay may hold any text, and a shell would expand it.
 _PLAIN_WORD = r"[A-Za-z0-9][A-Za-z0-9_.+-]*"

@@ -45,7 +45,7 @@ def _one(machine: Machine, found: Diagnosis, verbose: bool, environment: str = "
     name = (machine.card and machine.card.name) or machine.name
     gpu = found.gpu if name == found.gpu else f"{found.gpu} ({name})"
     driver = [f"driver {machine.driver_name}"] if machine.driver_name else []
-    output.say(_answer(found))
+    output.answer(_answer(found))
     output.say([f"GPU {gpu}", *driver])
     if environment:
         print(output.printable(environment))
@@ -108,7 +108,7 @@ def _fleet(
         for machine, each in pairs
     ]
     answers = [words[each.health] for each in found]
-    output.say(f"Healthy: {output.tally(answers, words.values(), 'GPU')}")
+    output.answer(f"Healthy: {output.tally(answers, words.values(), 'GPU')}")
     print(f"{output.printable(environment)}\n")
     output.table(["GPU", "Driver", "Healthy", "At fault"], rows)
     if verbose:

@@ -77,8 +77,8 @@ EXAMPLES: dict[str | None, dict[str, str]] = {
         "Behind a proxy": "archroute serve --workers 2 --root-path /archroute",
     },
     "completion": {
-        "For this shell; put it in ~/.bashrc to keep it": 'eval "$(archroute completion bash)"',
-        "For zsh, in a folder of $fpath": "archroute completion zsh > _archroute",
+        "Put this line in ~/.bashrc": 'eval "$(archroute completion bash)"',
+        "Or this in ~/.zshrc, after compinit": 'eval "$(archroute completion zsh)"',
     },
 }
 

@@ -26,13 +26,13 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.json:
         output.print_json(found.to_dict())
     elif is_stale:
-        output.say(_why_stale(found))
+        output.answer(_why_stale(found))
         command = shlex.join(["archroute", "export", found.kind, found.path])
         print(f"To write it, run: {shell_line(command)}")
     elif found.found == "current":
-        output.say(f"{found.path} is current (database {found.digest}).")
+        output.answer(f"{found.path} is current (database {found.digest}).")
     else:
-        output.say(f"Wrote {found.path} (database {found.digest}).")
+        output.answer(f"Wrote {found.path} (database {found.digest}).")
     return output.NO if is_stale else output.YES
 
 

@@ -4,14 +4,18 @@ from __future__ import annotations
 
 import argparse
 import json
+import re
 import sys
 from collections.abc import Sequence
+from itertools import groupby
 
 from .._model.problem import Problem
 from .._questions.kernels import ask_kernels
 from .._questions.session import current_session
 from .._verdicts.kernel_list import Kernel, KernelList
 from . import output
+from .streams import columns
+from .text import length
 
 _HEADINGS = ("status", "regs", "smem", "stack", "max block", "occupancy", "limited by")
 _MOST_PROBLEMS = 5
@@ -57,7 +61,7 @@ def _print(found: KernelList, arguments: argparse.Namespace) -> None:
     answer = f"{total:,} {'kernel' if total == 1 else 'kernels'} for {found.gpu_name}"
     if not found.complete:
         answer += " in the part that was read"
-    print(output.printable(f"{answer}: {counts}" if counts else answer))
+    output.answer(f"{answer}: {counts}" if counts else answer)
     shown = _chosen(found, arguments.limit or len(found))
     if shown:
         print()
@@ -65,10 +69,13 @@ def _print(found: KernelList, arguments: argparse.Namespace) -> None:
     elif total:
         print("None matches." if _matches_nothing(found) else "None is missing.")
     if hidden := len(found) - len(shown):
-        print(f"... and {hidden:,} more. Narrow them with --match TEXT, or give --limit 0.")
+        output.say(f"... and {hidden:,} more. Narrow them with --match TEXT, or give --limit 0.")
     if any(kernel.threads for kernel in shown):
-        block = f"{arguments.threads} threads" if arguments.threads else "each largest block"
-        print(f"\nOccupancy is for {block}, with {found.dynamic_smem:,} bytes of dynamic smem.")
+        block = "each kernel's largest block"
+        if arguments.threads:
+            block = f"blocks of {arguments.threads} threads"
+        dynamic = f"{found.dynamic_smem:,} bytes of dynamic shared memory"
+        output.paragraph(f"Occupancy is for {block}, with {dynamic}.")
     lines = [_problem(each, found.path) for each in found.problems[:_MOST_PROBLEMS]]
     if more := len(found.problems) - len(lines):
         lines.append(f"... and {more:,} more, which --json lists.")
@@ -91,19 +98,53 @@ def _problem(problem: Problem, path: str) -> str:
 
 
 def _print_table(kernels: Sequence[Kernel], *, is_one_file: bool) -> None:
-    """Names come last and are never folded, so that a line can be searched and copied."""
+    """Names come last, where a long one moves no column. Those too long for that lead their row."""
     rows = [_HEADINGS, *map(_figures, kernels)]
     if not any(kernel.status == "native" for kernel in kernels):
         rows = [row[:1] for row in rows]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    lines = ("  ".join(map(str.ljust, row, widths)) for row in rows)
-    print(f"{next(lines)}  kernel")
+    names = ["kernel", *map(_name, kernels)]
+    heading, *lines = (
+        "  ".join([*map(str.ljust, row, widths), name])
+        for row, name in zip(rows, names, strict=True)
+    )
+    width = columns(sys.stdout)
+    if width and max(map(length, [heading, *lines])) > width:
+        _print_narrowly(kernels, rows[0], width, is_one_file=is_one_file)
+        return
+    print(heading)
     file = None
     for line, kernel in zip(lines, kernels, strict=True):
         if not is_one_file and kernel.file != file:
             file = kernel.file
             print(output.fitted(f"{file}:"))
-        print(_cut(f"{line}  {output.printable(kernel.demangled.removeprefix('void '))}"))
+        print(line)
+
+
+def _print_narrowly(
+    kernels: Sequence[Kernel], headings: Sequence[str], width: int, *, is_one_file: bool
+) -> None:
+    for file, own in groupby(kernels, lambda kernel: kernel.file):
+        if not is_one_file:
+            print(output.fitted(f"{file}:"))
+        rows = ([_short(_name(k), width), *_figures(k)[: len(headings)]] for k in own)
+        output.table(["kernel", *headings], rows)
+    if any(_short(name, width) != name for name in map(_name, kernels)):
+        output.paragraph("Long names are cut short. A pipe, or --json, gets them whole.")
+
+
+def _name(kernel: Kernel) -> str:
+    return output.printable(kernel.demangled.removeprefix("void "))
+
+
+def _short(name: str, width: int) -> str:
+    """A signature can fill a screen. It is cut before one of its arguments."""
+    if length(name) <= width:
+        return name
+    cuts = [mark.end() for mark in re.finditer(r"[<(]|, ", name)]
+    if not cuts:
+        return name
+    return name[: max((cut for cut in cuts if cut + len("...") <= width), default=cuts[0])] + "..."
 
 
 def _figures(kernel: Kernel) -> tuple[str, ...]:
@@ -116,13 +157,3 @@ def _figures(kernel: Kernel) -> tuple[str, ...]:
         limit = f"needs {kernel.required_threads} threads"
     blank = "?" if kernel.status == "native" else "-"
     return kernel.status, *(blank if x is None else str(x) for x in (*figures, limit))
-
-
-def _cut(line: str) -> str:
-    """A signature can fill a screen. A pipe gets all of it."""
-    if not sys.stdout.isatty():
-        return line
-    import shutil
-
-    width = max(shutil.get_terminal_size().columns, 120)
-    return line if len(line) <= width else line[: width - 3] + "..."

@@ -65,6 +65,11 @@ def say(text: str | Sequence[str], opening: str = "") -> None:
     print(hanging(opening, text, prose_width()))
 
 
+def answer(text: str) -> None:
+    """A one-line answer. Only a terminal wraps it, so that it can be searched for in a log."""
+    print(hanging("", text, columns(sys.stdout) or sys.maxsize))
+
+
 def paragraph(text: str) -> None:
     print()
     say(text)

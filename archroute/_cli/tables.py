@@ -56,7 +56,7 @@ def grid(headings: Row, rows: Sequence[Row], widths: Sequence[int]) -> Iterator[
 
 def _as_list(headings: Row, rows: Sequence[Row], width: int) -> Iterator[str]:
     for name, *cells in rows:
-        yield name if len(name.split()) > 1 else f"{headings[0]} {name}"
+        yield f"{headings[0]} {name}" if name[:1].isdigit() else name  # such as "ptxas 13.0"
         pairs = [f"{key}: {value}" for key, value in zip(headings[1:], cells, strict=True) if value]
         if short := [pair for pair in pairs if length(pair) + 3 <= width]:
             yield hanging("  ", short, width)

@@ -84,7 +84,8 @@ def wrapped(text: str | Sequence[str], width: int) -> list[str]:
     """Prose, with each command whole on a line of its own; or names, with commas between."""
     if not isinstance(text, str):
         names = [*(f"{name}," for name in text[:-1]), *text[-1:]]
-        return filled(map(printable, names), width)
+        shown = map(printable, names)
+        return filled((part for name in shown for part in filled(words(name), width)), width)
     lines = []
     for position, part in enumerate(re.split(_COMMAND, text, flags=re.DOTALL)):
         is_command = position % 2

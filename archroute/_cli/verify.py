@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import os
+import shlex
 from collections.abc import Sequence
 
 from .._questions.verify import ask_verify
@@ -23,23 +24,28 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.json:
         output.print_json(found.to_dict())
     else:
-        _print(found.toolkits)
-        print(f"\n{found.cells:,} cells verified, {found.mismatches} mismatches.")
+        mismatches = "1 mismatch" if found.mismatches == 1 else f"{found.mismatches} mismatches"
+        output.answer(f"{found.cells:,} cells verified, {mismatches}.")
         if found.learned is not None:
             added = ", ".join(key for key in found.learned if key != "sources")
             what = f"Learned {added}" if added else "Nothing new"
-            print(f"{what}. Set ARCHROUTE_DATA={os.path.expanduser(arguments.learn)} to load it.")
+            path = shlex.quote(os.path.abspath(os.path.expanduser(arguments.learn)))
+            output.say(f"{what}. To load the file, run: export ARCHROUTE_DATA={path}")
+        print()
+        _print(found.toolkits)
     output.warn(found.notices)
     return output.NO if found.mismatches else output.YES
 
 
 def _print(results: Sequence[ToolkitResult]) -> None:
     output.table(
-        ["ptxas", "Targets", "Cells", "Too new for it", "Mismatches", "Path"],
+        ["ptxas", "Targets", "Cells", "Too new", "Mismatches", "Path"],
         (
             (r.version, r.targets, r.cells, r.unchecked_cells, len(r.mismatches), r.path)
             for r in results
         ),
     )
+    if any(result.unchecked_cells for result in results):
+        output.paragraph("Too new: cells that need a later PTX version than that ptxas reads.")
     for result in results:
         output.bullets(f"ptxas {result.version}", (m.message for m in result.mismatches))
