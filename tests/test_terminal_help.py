@@ -13,11 +13,12 @@ import httpx
 import oracles
 import pytest
 from packing import written
-from stand_in import fake_ptxas, gpu, machine
 from small_wheels import environment
+from stand_in import fake_ptxas, gpu, machine
 
 import archroute
 from archroute._cli.arguments import COMMANDS
+from archroute._database import snapshot
 
 NO_IMAGE = "CUDA error: no kernel image is available for execution on the device"
 TESTED_APART = ("serve", "verify", "completion")
@@ -73,8 +74,14 @@ def test_the_examples_of_serve(cli, serve):
 
 
 @pytest.mark.oracle
-def test_the_examples_of_verify(cli, folder, on_path):
-    oldest = oracles.CI_RELEASES[0]  # it has the fewest cells
+def test_the_examples_of_verify(cli, folder, on_path, monkeypatch):
+    def with_few_features(overlays):  # all of them take a while, and other tests verify those
+        facts = whole(overlays)
+        return facts | {"features": {name: facts["features"][name] for name in ("tma", "wgmma")}}
+
+    whole = snapshot.overlaid
+    monkeypatch.setattr(snapshot, "overlaid", with_few_features)
+    oldest = oracles.CI_RELEASES[0]
     on_path(oldest)
     (folder / "new").symlink_to(Path(oracles.ptxas(oldest)).parent)
     for line in examples(cli, "verify"):

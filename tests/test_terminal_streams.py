@@ -35,7 +35,6 @@ def shell(tmp_path):
     [
         ("route H100 --toolkit 13.0", 0),
         ("occupancy H100 --threads 1024 --registers 255", 1),
-        ("export cmake -", 0),
         ("--help", 0),
     ],
 )
@@ -49,9 +48,9 @@ def test_a_useless_stderr_changes_neither_stdout_nor_the_status(shell, redirecti
     assert shell(f"archroute route Blackwell {redirection}") == (2, b"", b"")
 
 
-def test_a_file_does_not_take_the_place_of_a_closed_stream(shell):
-    assert shell("archroute export cmake a.cmake <&- >&- 2>&-")[0] == 0
-    assert shell("archroute export cmake a.cmake --check")[0] == 0
+def test_a_file_does_not_take_the_place_of_a_closed_stream(shell, cli, tmp_path):
+    assert shell("archroute export header a.h <&- >&- 2>&-")[0] == 0
+    assert cli("export", "header", tmp_path / "a.h", "--check").status == 0
 
 
 @pytest.mark.parametrize("line", [DEGRADED, "show -v", "route --help", "--version"])
@@ -94,9 +93,12 @@ def test_a_path_comes_back_as_the_bytes_that_name_it(shell, tmp_path, locale):
     variables = {"ARCHROUTE_PTXAS": str(ptxas), "FOLDER": str(folder), **LOCALES[locale]}
     script = """eval "$(archroute env GB10)"; echo "$TRITON_PTXAS_PATH"
         archroute route GB10 --field ptxas
-        eval "$(archroute export cmake "$FOLDER/a.cmake" --check | sed -n 's/.*run: //p')" >&2"""
-    assert shell(script, **variables)[:2] == (0, (os.fsencode(ptxas) + b"\n") * 2)
-    assert (folder / "a.cmake").exists()
+        advice=$(archroute export header "$FOLDER/a.h" --check)
+        eval "echo ${advice##*export header}" """
+    assert shell(script, **variables)[:2] == (
+        0,
+        (os.fsencode(ptxas) + b"\n") * 2 + os.fsencode(folder / "a.h") + b"\n",
+    )
 
 
 def test_tables_and_names_show_in_an_ascii_locale(shell, tmp_path):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 from collections.abc import Callable
+from contextlib import suppress
 from typing import NamedTuple
 
 from .._model.text import either
@@ -44,9 +45,10 @@ class Once(argparse.Action):
 
 def _within(lowest: int, highest: int) -> Callable[[str], int]:
     def number(text: str) -> int:
-        if not lowest <= int(text) <= highest:
-            raise argparse.ArgumentTypeError(f"must be from {lowest} to {highest}")
-        return int(text)
+        with suppress(ValueError):
+            if lowest <= int(text) <= highest:
+                return int(text)
+        raise argparse.ArgumentTypeError(f"must be from {lowest} to {highest}")
 
     return number
 
@@ -115,15 +117,19 @@ def _show(command: Command) -> None:
     _gpu(command, "all")
 
 
-def _verify(command: Command) -> None:
-    from .._questions.verify import MOST_JOBS
+def _jobs(text: str) -> int:
+    from .._questions.verify import MOST_JOBS  # slow to import
 
+    return _within(1, MOST_JOBS)(text)
+
+
+def _verify(command: Command) -> None:
     add = command.add_argument
     add("--ptxas", action="append", default=[], metavar="PATH", help="default: all on this host")
     add("--fetch", nargs="*", metavar="V", help="download and use these releases (default: all)")
     add("--learn", metavar="FILE", help="write what the database lacks to this overlay")
     jobs = "assemblers run at once (default: one a core)"
-    add("--jobs", type=_within(1, MOST_JOBS), metavar="N", help=jobs)
+    add("--jobs", type=_jobs, metavar="N", help=jobs)
 
 
 def _fleet(command: Command) -> None:

@@ -137,7 +137,8 @@ def _briefly(report: Report) -> list[str]:
 def _details(checked: Checked, where: str) -> None:
     for machine, report in zip(checked.machines, checked.reports, strict=True):
         if len(report.files) > 1:
-            print(f"\n{output.fitted(f'{where}{machine.label}: files')}\n")
+            output.paragraph(f"{where}{machine.label}: files")
+            print()
             rows = [
                 [_inside(report, file.path), file.verdict, _loading(file.fatbins)]
                 for file in report.files[:_MOST_FILES]

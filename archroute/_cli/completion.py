@@ -5,12 +5,13 @@ from __future__ import annotations
 import argparse
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import get_args
 
 import shtab
 
 from .._arch_lists.formats import FORMATS
-from .._database import llvm
+from .._database import llvm, lookup
 from .._database.database import Database
 from .._database.kernels import kernels
 from .._model.errors import InvalidInput
@@ -50,7 +51,9 @@ def run(arguments: argparse.Namespace) -> int:
         elif action.dest in values:
             action.choices = values[action.dest]
     preamble = _BASH_GPUS % " ".join(values["gpu"]) if shell == "bash" else ""
-    print(shtab.complete(parser, shell, preamble=preamble))
+    script = shtab.complete(parser, shell, preamble=preamble)
+    # With shtab's pattern, zsh would complete only the first of several GPUs or paths.
+    print(script.replace('"(*)::', '"*:') if shell == "zsh" else script)
     return output.YES
 
 
@@ -67,17 +70,17 @@ def _plain(names: Iterable[object]) -> list[str]:
 
 def _values(db: Database) -> dict[str, Iterable[object]]:
     """By the argument's `dest`."""
-    gpus = [*db.architectures, *db.targets]
     products = [
-        name.replace(" ", "-")  # one word to a shell, and the same GPU to archroute
+        product
         for entry in db.architectures.values()
         for product in (*entry["products"], *entry["products_without_tensor_cores"])
-        for name in _spellings(db, product)
     ]
+    gpus = [*db.architectures, *db.targets, *_short_names(db, products)]
+    gpus += [name.replace(" ", "-") for name in products]  # one word to a shell, and the same GPU
     types = kernels()["types"]
     operands = [*(n for n, entry in types.items() if entry["accumulators"]), *kernels()["formats"]]
     return {
-        **dict.fromkeys(("gpu", "gpus"), (*gpus, *products)),
+        **dict.fromkeys(("gpu", "gpus"), gpus),
         **dict.fromkeys(("toolkit", "fetch"), (*db.toolkit_releases, "latest")),
         **dict.fromkeys(("format", "list_format"), FORMATS),
         **dict.fromkeys(("a", "b"), operands),
@@ -102,14 +105,11 @@ def _values(db: Database) -> dict[str, Iterable[object]]:
     }
 
 
-def _spellings(db: Database, product: str) -> Iterator[str]:
+def _short_names(db: Database, products: Iterable[str]) -> Iterator[str]:
     """`Tesla V100-SXM2-16GB` is typed as `V100`, far more often than in full."""
-    vendor_words = db.facts["naming"]["vendor_words"]
-    parts = [word for word in re.split(r"[ -]", product) if word not in vendor_words]
-    session = current_session()
-    for name in (*parts[:1], product):
-        try:
-            session.gpu(name)
-        except InvalidInput:  # such as `RTX`
-            continue
-        yield name
+    vendors = db.facts["naming"]["vendor_words"]
+    parts = ([word for word in re.split(r"[ -]", name) if word not in vendors] for name in products)
+    for name in dict.fromkeys(words[0] for words in parts if words):
+        with suppress(InvalidInput):  # such as `RTX`
+            lookup.gpu(db, name)
+            yield name

@@ -74,7 +74,7 @@ EXAMPLES: dict[str | None, dict[str, str]] = {
     },
     "serve": {
         "On this machine only, at port 8000": "archroute serve",
-        "Behind a proxy": "archroute serve --workers 2 --root-path /archroute",
+        "Behind a proxy": "archroute serve --root-path /archroute",
     },
     "completion": {
         "Put this line in ~/.bashrc": 'eval "$(archroute completion bash)"',

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import argparse
 import sys
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any, NoReturn
 
 from .. import __version__
@@ -60,7 +60,7 @@ def parse(typed: Sequence[str]) -> argparse.Namespace:
         if unknown:
             parser.error(_about_unknown(parser, unknown[0]))
         return arguments
-    parser = whole_parser()
+    parser = whole_parser(described=given)
     if not given:
         parser.print_help(sys.stderr)
         parser.exit(BAD_INPUT)
@@ -69,7 +69,7 @@ def parse(typed: Sequence[str]) -> argparse.Namespace:
     return parser.parse_args(given)
 
 
-def whole_parser() -> _Parser:
+def whole_parser(described: Collection[str] = COMMANDS) -> _Parser:
     parser = _Parser(
         prog=_PROGRAM,
         description="Route any NVIDIA GPU to its pipeline, ptxas target and PTX version.",
@@ -80,7 +80,9 @@ def whole_parser() -> _Parser:
         title="commands", dest="command", required=True, metavar="COMMAND"
     )
     for name, command in COMMANDS.items():
-        _describe(commands.add_parser(name, help=command.summary, allow_abbrev=False), name)
+        own = commands.add_parser(name, help=command.summary, allow_abbrev=False)
+        if name in described:
+            _describe(own, name)
     return parser
 
 
