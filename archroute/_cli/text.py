@@ -84,13 +84,19 @@ def wrapped(text: str | Sequence[str], width: int) -> list[str]:
     """Prose, with each command whole on a line of its own; or names, with commas between."""
     if not isinstance(text, str):
         names = [*(f"{name}," for name in text[:-1]), *text[-1:]]
-        shown = map(printable, names)
-        return filled((part for name in shown for part in filled(words(name), width)), width)
+        return filled((part for name in names for part in _pieces(printable(name), width)), width)
     lines = []
     for position, part in enumerate(re.split(_COMMAND, text, flags=re.DOTALL)):
         is_command = position % 2
         lines += [shell_line(part)] if is_command else filled(words(printable(part)), width)
     return lines
+
+
+def _pieces(name: str, width: int) -> list[str]:
+    """A name that no line can hold is parted from its `@driver` first, and then at spaces."""
+    if length(name) <= width:
+        return [name]
+    return [line for half in re.split("(?=@)", name) for line in filled(words(half), width)]
 
 
 def hanging(opening: str, text: str | Sequence[str], width: int) -> str:

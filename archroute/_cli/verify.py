@@ -39,13 +39,13 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _print(results: Sequence[ToolkitResult]) -> None:
     output.table(
-        ["ptxas", "Targets", "Cells", "Too new", "Mismatches", "Path"],
+        ["ptxas", "Targets", "Cells", "Not checked", "Mismatches", "Path"],
         (
             (r.version, r.targets, r.cells, r.unchecked_cells, len(r.mismatches), r.path)
             for r in results
         ),
     )
     if any(result.unchecked_cells for result in results):
-        output.paragraph("Too new: cells that need a later PTX version than that ptxas reads.")
+        output.paragraph("Not checked: cells such as instructions that are newer than that ptxas.")
     for result in results:
         output.bullets(f"ptxas {result.version}", (m.message for m in result.mismatches))
