@@ -1,31 +1,75 @@
-"""The pages for people, and the files that they load."""
+"""The pages for people, and what they load. Nothing here is a public interface."""
 
-from collections.abc import Awaitable, Callable
-from pathlib import Path
+from functools import cache
+from importlib.resources import files
+from pathlib import PurePosixPath
+from typing import Annotated, NamedTuple
+from zlib import crc32
 
-from fastapi import FastAPI, Response
+from fastapi import FastAPI, Header, HTTPException, Response
+from fastapi.responses import JSONResponse
 
-_PAGE = {
-    "/": ("index.html", "text/html"),
-    "/page.js": ("page.js", "text/javascript"),
-    "/page.css": ("page.css", "text/css"),
-}
-_PAGE_HEADERS = {
+from archroute._database.database import current_database
+
+from . import page
+from .page.gpu_terms import gpu_terms
+from .page.vocabulary import vocabulary
+
+_MEDIA_TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css"}
+_SWAGGER_UI = ("swagger-ui-bundle.js", "swagger-ui.css")
+_HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src data:; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-cache",
 }
+_ClientsCopy = Annotated[str, Header(alias="If-None-Match")]
 
 
-def _file(name: str, media_type: str) -> Callable[[], Awaitable[Response]]:
-    content = (Path(__file__).parent / "page" / name).read_bytes()
+class _File(NamedTuple):
+    content: bytes
+    media_type: str
+    etag: str
 
-    async def page() -> Response:
-        return Response(content, headers=_PAGE_HEADERS, media_type=media_type)
 
-    return page
+@cache
+def _file(name: str) -> _File:
+    """A name that is refused raises, and so takes no room in the cache."""
+    folder = files("fastapi_offline") / "static" if name in _SWAGGER_UI else files(page)
+    media_type = _MEDIA_TYPES.get(PurePosixPath(name).suffix)
+    if not media_type or name not in {each.name for each in folder.iterdir()}:
+        raise HTTPException(404)
+    content = (folder / name).read_bytes()
+    return _File(content, media_type, f'"{crc32(content):08x}"')
+
+
+def _send(name: str, clients_copy: str) -> Response:
+    file = _file(name)
+    headers = {**_HEADERS, "ETag": file.etag}
+    if file.etag in clients_copy:
+        return Response(status_code=304, headers=headers)
+    return Response(file.content, headers=headers, media_type=file.media_type)
 
 
 def add_pages(app: FastAPI) -> None:
-    for path, (name, media_type) in _PAGE.items():
-        app.get(path, include_in_schema=False)(_file(name, media_type))
+    db = current_database()
+    words = cache(lambda: vocabulary(db))
+
+    @app.get("/", include_in_schema=False)
+    async def get_page(clients_copy: _ClientsCopy = "") -> Response:
+        return _send("index.html", clients_copy)
+
+    @app.get("/docs", include_in_schema=False)
+    async def get_docs(clients_copy: _ClientsCopy = "") -> Response:
+        return _send("docs.html", clients_copy)
+
+    @app.get("/page/vocabulary", include_in_schema=False)
+    async def get_vocabulary() -> Response:
+        return JSONResponse(words(), headers=_HEADERS)
+
+    @app.get("/page/gpus", include_in_schema=False)
+    def get_gpus(text: str = "") -> Response:
+        return JSONResponse([term._asdict() for term in gpu_terms(db, text)], headers=_HEADERS)
+
+    @app.get("/page/{name}", include_in_schema=False)
+    async def get_file(name: str, clients_copy: _ClientsCopy = "") -> Response:
+        return _send(name, clients_copy)
