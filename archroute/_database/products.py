@@ -1,7 +1,5 @@
 """From a product's name to its compute capability, without ever guessing."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
@@ -15,6 +13,7 @@ if TYPE_CHECKING:
     from .database import Database
 
 _WORD = re.compile(r"[^\W_]+(?:\.[^\W_]+)*")
+Index = dict[str, list[int]]  # positions in a catalogue's products
 BY_CAPABILITY = "give the compute capability, such as 12.0; `archroute show` lists them."
 
 
@@ -32,7 +31,7 @@ def cpus_by_name(product_cpus: Mapping[str, list[str]]) -> dict[str, str]:
     return {name: cpu for cpu, names in product_cpus.items() for name in names}
 
 
-def _products_of(db: Database) -> Iterator[Product]:
+def _products_of(db: "Database") -> Iterator[Product]:
     for gpu, entry in db.architectures.items():
         cpus = cpus_by_name(entry["product_cpus"])
         for name in entry["products"]:
@@ -41,11 +40,19 @@ def _products_of(db: Database) -> Iterator[Product]:
             yield Product(name, gpu, False, cpus.get(name))
 
 
+def _positions(keys_of_each: Iterable[Iterable[str]]) -> Index:
+    index: Index = {}
+    for position, keys in enumerate(keys_of_each):
+        for key in keys:
+            index.setdefault(key, []).append(position)
+    return index
+
+
 class Catalogue:
     """The database's products, with any `further` ones and `endings` that a name may have."""
 
     def __init__(
-        self, db: Database, further: Iterable[Product] = (), endings: Iterable[str] = ()
+        self, db: "Database", further: Iterable[Product] = (), endings: Iterable[str] = ()
     ) -> None:
         naming = db.facts["naming"]
         self._vendor = tuple(word.lower() for word in naming["vendor_words"])
@@ -55,9 +62,7 @@ class Catalogue:
         self._placeholders = naming["placeholders"]
         self._no_jetsons = {gpu for gpu, entry in db.architectures.items() if not entry["jetson"]}
         self.products = [(self.words(each.name), each) for each in (*_products_of(db), *further)]
-        self._by_name: dict[str, list[Product]] = {}
-        for name, product in self.products:
-            self._by_name.setdefault("".join(name), []).append(product)
+        self._by_name = _positions(["".join(name)] for name, _ in self.products)
         self.generations = [
             Product(entry["name"], gpu) for gpu, entry in db.architectures.items() if entry["name"]
         ]
@@ -74,41 +79,50 @@ class Catalogue:
         return "".join(self.words(text)) in ("".join(self.words(p)) for p in self._placeholders)
 
     def matching(self, text: str) -> list[Product]:
-        words = self.words(text)
-        in_full = self._by_name.get("".join(words)) if self._laptop.isdisjoint(words) else None
-        found: list[Product] = in_full or next(filter(None, self._readings(words)), [])
+        found = next(filter(None, self._readings(self.words(text))), [])
         if "jetson" in text.lower():  # its modules share numbers with Quadros
             return [each for each in found if each.capability not in self._no_jetsons]
         return found
 
     def _readings(self, words: list[str]) -> Iterator[list[Product]]:
         """The products that the words may name, from the strictest reading to the loosest."""
+        is_laptop = not self._laptop.isdisjoint(words)
+        yield from self._called("".join(words), is_laptop)
         bare = words[:1] + [word for word in words[1:] if not re.fullmatch(self._packaging, word)]
-        for key in dict.fromkeys(("".join(words), "".join(bare))):
-            keys = {key, f"{key}m"} if self._laptop.intersection(words) else {key}
-            yield [product for name, product in self.products if "".join(name) in keys]
-            yield [
-                generation
-                for generation in self.generations
-                if key in (generation.name.lower().split()[0], "".join(self.words(generation.name)))
-            ]
-            yield [product for _, forms, product in self._shortened if keys & forms]
+        yield from self._called("".join(bare), is_laptop)
         # "RTX 6000 Pro" for "RTX PRO 6000".
         moved = self._optional.intersection(bare)
         key = "".join(word for word in bare if word not in moved)
-        yield [
-            product
-            for name, forms, product in self._shortened
-            if moved.issubset(name) and key in forms
-        ]
+        fitting = (self.products[position] for position in self._by_short_form.get(key, ()))
+        yield [product for name, product in fitting if moved.issubset(name)]
+
+    def _called(self, key: str, is_laptop: bool) -> Iterator[list[Product]]:
+        yield self._filed(self._by_name, key, is_laptop)
+        yield self._by_generation.get(key, [])
+        yield self._filed(self._by_short_form, key, is_laptop)
+
+    def _filed(self, index: Index, key: str, is_laptop: bool) -> list[Product]:
+        positions = index.get(key, [])
+        if is_laptop:
+            positions = sorted({*positions, *index.get(f"{key}m", ())})
+        return [self.products[position][1] for position in positions]
 
     @cached_property
-    def _shortened(self) -> list[tuple[list[str], set[str], Product]]:
-        return [(name, set(self._short_forms(name)), product) for name, product in self.products]
+    def _by_generation(self) -> dict[str, list[Product]]:
+        found: dict[str, list[Product]] = {}
+        for each in self.generations:
+            for key in {each.name.lower().split()[0], "".join(self.words(each.name))}:
+                found.setdefault(key, []).append(each)
+        return found
+
+    @cached_property
+    def _by_short_form(self) -> Index:
+        return _positions(set(self._short_forms(name)) for name, _ in self.products)
 
     def _short_forms(self, name: list[str]) -> Iterator[str]:
         """Every run of words that includes the model number: `rtx5090`, `5090`, `5090d`."""
-        for words in (name, [word for word in name if word not in self._optional]):
+        needed = [word for word in name if word not in self._optional]
+        for words in (name,) if needed == name else (name, needed):
             model = next((n for n, word in enumerate(words) if not word.isalpha()), None)
             if model is not None:
                 for start in range(model + 1):
@@ -116,7 +130,7 @@ class Catalogue:
                         yield "".join(words[start:end])
 
 
-def settle(db: Database, text: str, found: list[Product]) -> Product:
+def settle(db: "Database", text: str, found: list[Product]) -> Product:
     """The one GPU that all of `found` are, with what holds whichever of them was meant."""
     candidates = {product.capability: product for product in reversed(found)}
     if len(candidates) > 1:

@@ -1,8 +1,6 @@
 """The host's copies of ptxas, and the one order of preference among them."""
 
-import contextlib
 import os
-import threading
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
@@ -39,6 +37,7 @@ class Assemblers:
         self._pin = os.environ.get(PIN_VARIABLE, "").strip()
         self._by_path: dict[str, Toolkit] = {}
         self._hung: dict[str, tuple[str, str]] = {}  # so that none is waited for twice
+        self._asked: dict[str, ptxas.Run | OSError] = {}  # by a search, and not yet read
         self._searched: Listing | None = None
 
     def in_order(self) -> Iterator[Assembler]:
@@ -76,7 +75,8 @@ class Assemblers:
         if self._searched is None:
             working, broken = [], []
             found = list(search.candidates(self._python))
-            self._ask_together([path for path, _ in found])
+            new = [path for path, _ in found if not (path in self._by_path or path in self._hung)]
+            self._asked |= ptxas.ask_versions(new)
             for path, source in found:
                 try:
                     working.append(Assembler(self.at(path), source))
@@ -100,24 +100,10 @@ class Assemblers:
         if path in self._hung:
             raise ptxas.NoAnswer(*self._hung[path])
         try:
-            return ptxas.full_version(path, program)
+            return ptxas.full_version(path, program, self._asked.pop(path, None))
         except ptxas.NoAnswer as error:
             self._hung[path] = error.message, error.remedy
             raise
-
-    def _ask_together(self, paths: list[str]) -> None:
-        """Fill the memory side by side, so that the waits for hung ones do not add up."""
-
-        def ask(path: str) -> None:
-            with contextlib.suppress(InvalidInput):
-                self.at(path)
-
-        threads = [threading.Thread(target=ask, args=[path], daemon=True) for path in paths]
-        if len(threads) > 1:
-            for thread in threads:
-                thread.start()
-            for thread in threads:
-                thread.join()
 
     def _pinned(self) -> Toolkit | None:
         if not self._pin:

@@ -1,7 +1,5 @@
 """What the probes report, as plain values."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from .._model.notice import Notice

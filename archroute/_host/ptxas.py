@@ -1,32 +1,19 @@
 """Asking one ptxas what it is."""
 
-import contextlib
 import os
 import re
-import signal
-import subprocess
-import time
-from typing import NamedTuple
+from collections.abc import Sequence
 
 from .._model.errors import InvalidInput
 from .._model.target import Target, in_order
 from .._model.text import path_text, quote, typed_path
 from .._model.version import Version
+from .programs import Run as Run
+from .programs import run_all
 
 TIMEOUT_SECONDS = 20
 VERSION_TIMEOUT_SECONDS = 4
-_STEP_SECONDS = 0.2
 _REMEDY = "Give the path of a working ptxas, such as /usr/local/cuda/bin/ptxas."
-
-
-class Run(NamedTuple):
-    status: int
-    output: str  # all that it printed
-
-    @property
-    def was_killed(self) -> bool:
-        """A shell script around it gives 128 plus the signal's number."""
-        return self.status < 0 or 128 < self.status < 128 + signal.NSIG
 
 
 class NoAnswer(InvalidInput):
@@ -34,47 +21,16 @@ class NoAnswer(InvalidInput):
 
 
 def run(path: str, *arguments: str, timeout: float = TIMEOUT_SECONDS) -> Run:
-    try:
-        process = subprocess.Popen(
-            [path, *arguments],
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            start_new_session=True,  # so that a wrapper's own children can be ended with it
-        )
-    except OSError as error:
-        raise InvalidInput(f"Cannot run {path}: {error.strerror}.", _REMEDY) from None
-    try:
-        output = _output_within(process, timeout)
-    finally:
-        _end(process)
-    if output is None:
+    (outcome,) = run_all([[path, *arguments]], timeout)
+    return _answered(path, outcome, timeout)
+
+
+def _answered(path: str, outcome: Run | OSError, timeout: float) -> Run:
+    if isinstance(outcome, TimeoutError):
         raise NoAnswer(f"{path} gave no answer in {timeout} seconds.", _REMEDY)
-    return Run(process.returncode, output.decode(errors="replace"))
-
-
-def _output_within(process: "subprocess.Popen[bytes]", timeout: float) -> bytes | None:
-    deadline = time.monotonic() + timeout
-    while time.monotonic() < deadline:
-        had_ended = process.poll() is not None
-        try:
-            return process.communicate(timeout=_STEP_SECONDS)[0]
-        except subprocess.TimeoutExpired as waiting:
-            if had_ended:  # only something that it left behind still holds the pipe
-                return waiting.output or b""
-    return None
-
-
-def _end(process: "subprocess.Popen[bytes]") -> None:
-    if process.poll() is None:
-        with contextlib.suppress(OSError, subprocess.TimeoutExpired):
-            if os.name == "nt":
-                process.kill()
-            else:
-                os.killpg(process.pid, signal.SIGKILL)
-            process.wait(_STEP_SECONDS)  # one that is stuck in the kernel does not die
-    if process.stdout:
-        process.stdout.close()
+    if isinstance(outcome, OSError):
+        raise InvalidInput(f"Cannot run {path}: {outcome.strerror}.", _REMEDY)
+    return outcome
 
 
 def locate(given: object) -> str:
@@ -93,9 +49,18 @@ def locate(given: object) -> str:
     raise InvalidInput(f"There is no ptxas at {name[:4096]!r}.", _REMEDY)
 
 
-def full_version(path: str, program: str = "ptxas") -> str:
-    """Such as `12.8.93`. The toolkit's other programs answer in the same way."""
-    text = run(path, "--version", timeout=VERSION_TIMEOUT_SECONDS).output
+def ask_versions(paths: Sequence[str]) -> dict[str, Run | OSError]:
+    """Side by side, so that the waits for hung ones do not add up."""
+    outcomes = run_all([[path, "--version"] for path in paths], VERSION_TIMEOUT_SECONDS)
+    return dict(zip(paths, outcomes, strict=True))
+
+
+def full_version(path: str, program: str = "ptxas", asked: Run | OSError | None = None) -> str:
+    """Such as `12.8.93`. The toolkit's other programs answer in the same way.
+
+    `asked` is its part of `ask_versions`, if that has been called.
+    """
+    text = _answered(path, asked or ask_versions([path])[path], VERSION_TIMEOUT_SECONDS).output
     found = re.search(r"release (\d+\.\d+)(?:, V(\d+\.\d+\.\d+))?", text)
     if not found or program not in text.lower():
         raise InvalidInput(f"{path} does not answer --version as {program} does.", _REMEDY)

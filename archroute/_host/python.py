@@ -6,7 +6,6 @@ import contextlib
 import json
 import os
 import re
-import subprocess
 import sys
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -118,6 +117,8 @@ class OtherPython(Python):
         return list(filter(None, self._ask(name)["places"]))
 
     def _ask(self, *names: str) -> Any:
+        import subprocess
+
         try:
             done = subprocess.run(
                 [self.program, "-c", _ASK, *names],

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import os
-import platform
 import re
 
 _OTHER_NAMES = {"amd64": "x86_64", "arm64": "aarch64"}  # Windows's
-_ONE = re.compile(r"\s*\+?0*1(?![0-9])")
+_ONE = r"\s*\+?0*1(?![0-9])"
 
 
 def cpu() -> str:
+    if os.name != "nt":
+        return cpu_named(os.uname().machine)
+    import platform  # slow to import
+
     return cpu_named(platform.machine())
 
 
@@ -28,4 +31,4 @@ def disables_jit() -> bool:
 
 def _is_set(name: str, wider_name: str) -> bool:
     """As driver 580 reads them: the first has the say, and only the number 1 turns it on."""
-    return _ONE.match(os.environ.get(name, os.environ.get(wider_name, ""))) is not None
+    return re.match(_ONE, os.environ.get(name, os.environ.get(wider_name, ""))) is not None

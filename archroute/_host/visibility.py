@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from .facts import Card, MigInstance
 
-_INDEX = re.compile(r"\s*\+?([0-9]{1,9})")  # as strtoul reads it: "1gpu" is 1
+_INDEX = r"\s*\+?([0-9]{1,9})"  # as strtoul reads it: "1gpu" is 1
 _ID_PREFIXES = ("GPU-", "MIG-")
 Pick = tuple[int, MigInstance | None]  # a position in the list of cards
 
@@ -76,7 +76,7 @@ def _indices(visible: str, count: int) -> list[int]:
     """The first bad entry ends the list; a repeated one empties it."""
     indices: list[int] = []
     for entry in visible.split(","):
-        found = _INDEX.match(entry)
+        found = re.match(_INDEX, entry)
         if not found or int(found[1]) >= count:
             break
         if int(found[1]) in indices:

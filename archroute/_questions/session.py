@@ -73,7 +73,7 @@ class Session:
         given = None if driver is None else lookup.driver(self.db, driver)
         if isinstance(value, str) and value in self.db.gpus_by_number:
             return Gpu(self.db.gpus_by_number[value], True, given)
-        value = plain_gpu(value)
+        value = value if isinstance(value, Device) else plain_gpu(value)
         if isinstance(value, Route):
             return self._gpu_of_route(value, given)
         if isinstance(value, Reported):
