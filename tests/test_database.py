@@ -25,8 +25,8 @@ architectures:
 
 
 def test_generated_files_are_current():
-    for path, text in generated_files().items():
-        assert Path(path).read_text() == text, "run python -m archroute._regenerate"
+    for path, content in generated_files().items():
+        assert Path(path).read_bytes() == content, "run python -m archroute._regenerate"
 
 
 def test_an_edit_counts_before_the_snapshot_is_regenerated(tmp_path, monkeypatch):

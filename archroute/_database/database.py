@@ -1,6 +1,5 @@
 """The facts, indexed for look-up."""
 
-import json
 import zlib
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, lru_cache
@@ -68,6 +67,8 @@ class Database:
 
     @cached_property
     def digest(self) -> str:
+        import json
+
         return digest(json.dumps(self.facts))
 
     @cached_property

@@ -1,5 +1,6 @@
 """From the words that users type to entries of the database."""
 
+from collections import Counter
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -63,9 +64,45 @@ def gpu(db: Database, value: object) -> Gpu:
         if is_number(text.removesuffix("a")):  # as in GTX 970 and GeForce 940A
             _refuse_namesake(db, text, capability)
         return Gpu(_possible_capability(db, capability))
+    if named := _unmistakable_products(db).get(text):
+        return _listed_product(db, *named)
     found = db.catalogue.matching(text)
     product = found[0] if len(found) == 1 else _one_product(db, text, found)
     return Gpu(product.capability, product.tensor_cores, None, product.cpu)
+
+
+@derived
+def _unmistakable_products(db: Database) -> dict[str, tuple[Capability, str]]:
+    """By name, in lower case. A first route for one of them need not build the catalogue.
+
+    A name is left out if only marks or vendors' words tell it from another, or if it has a word
+    that the catalogue has a rule for.
+    """
+    naming = db.facts["naming"]
+    listed = {
+        (gpu, name): " ".join(name.lower().split())
+        for gpu, entry in db.architectures.items()
+        for name in entry["products"] + entry["products_without_tensor_cores"]
+    }
+    lines = "\n".join(listed.values())
+    for ignored in (*" -_.,:/()[]", *naming["vendor_words"]):
+        lines = lines.replace(ignored.lower(), "")
+    cores = lines.split("\n")
+    counts = Counter(cores)
+    found = {
+        text: product
+        for (product, text), core in zip(listed.items(), cores, strict=True)
+        if counts[core] == 1
+    }
+    for special in map(str.lower, ("Jetson", *naming["laptop_words"])):
+        found = {text: product for text, product in found.items() if special not in text}
+    return found
+
+
+def _listed_product(db: Database, gpu: Capability, name: str) -> Gpu:
+    entry = db.architectures[gpu]
+    cpus = [cpu for cpu, names in entry["product_cpus"].items() if name in names]
+    return Gpu(gpu, name in entry["products"], None, cpus[-1] if cpus else None)
 
 
 def _one_product(db: Database, text: str, found: "list[Product]") -> "Product":

@@ -1,4 +1,7 @@
-"""JSON snapshots of the YAML tables, so that routing needs neither PyYAML nor pydantic.
+"""Snapshots of the YAML tables, so that routing needs neither PyYAML nor pydantic.
+
+They hold JSON's types in marshal's format, because importing `json` and parsing with it would add a
+fourteenth to a first route. That format has been the same since Python 2.5.
 
 A snapshot carries the checksum of its YAML. When they disagree the YAML is read instead, so an
 edit takes effect at once. `python -m archroute._regenerate` writes them anew.
@@ -6,18 +9,38 @@ edit takes effect at once. `python -m archroute._regenerate` writes them anew.
 An exported package has a module of its own in this one's place, which holds the tables.
 """
 
-import json
+import contextlib
+import marshal
 import os
 import zlib
 from collections.abc import Sequence
 from typing import Any
 
+from .._model.errors import Unavailable
+
 OVERLAY_VARIABLE = "ARCHROUTE_DATA"
 
-_PACKAGE = os.path.dirname(os.path.dirname(__file__))
-# Installed, the folder is inside the package; in a checkout, beside it.
-_PARENT = _PACKAGE if os.path.isdir(os.path.join(_PACKAGE, "data")) else os.path.dirname(_PACKAGE)
-FOLDER = os.path.join(_PARENT, "data")
+_MARSHAL_VERSION = 2  # later ones write other bytes for the same table from run to run
+
+
+def _read(path: str) -> bytes:
+    """A file that ships with the package, which may lie in a zip or in a frozen program."""
+    content: bytes = __spec__.loader.get_data(path)  # type: ignore[union-attr]
+    return content
+
+
+def _data_folder() -> str:
+    """Installed, it is inside the package; in a checkout, beside it."""
+    package = os.path.dirname(os.path.dirname(__file__))
+    beside = os.path.join(os.path.dirname(package), "data")
+    for folder in (inside := os.path.join(package, "data"), beside):
+        with contextlib.suppress(OSError):
+            _read(os.path.join(folder, "launch.yaml"))  # a zip has no folders to look for
+            return folder
+    return inside
+
+
+FOLDER = _data_folder()
 TABLES = (
     "targets",
     "names",
@@ -38,22 +61,36 @@ def source_path(name: str) -> str:
 
 
 def snapshot_path(name: str) -> str:
-    return os.path.join(FOLDER, "generated", f"{name}.json")
+    return os.path.join(FOLDER, "generated", f"{name}.marshal")
 
 
-def checksum(name: str) -> int:
-    with open(source_path(name), "rb") as file:
-        return zlib.crc32(file.read().replace(b"\r", b""))
+def _source(name: str) -> bytes:
+    try:
+        return _read(source_path(name))
+    except OSError:
+        raise Unavailable(
+            f"archroute's own data cannot be read: {source_path(name)}.",
+            "Reinstall archroute. A bundle must hold its data files as well as its code.",
+        ) from None
+
+
+def _checksum(name: str) -> int:
+    return zlib.crc32(_source(name).replace(b"\r", b""))
+
+
+def dump(name: str) -> bytes:
+    """What the table's snapshot should hold."""
+    content: Any = parse(name)
+    return marshal.dumps((_checksum(name), content), _MARSHAL_VERSION)
 
 
 def load(name: str) -> object:
     """A validated table, whose type the caller knows by its name."""
     try:
-        with open(snapshot_path(name), "rb") as file:
-            stored = json.load(file)
-    except (OSError, ValueError):
+        checksum, content = marshal.loads(_read(snapshot_path(name)))
+    except (OSError, EOFError, ValueError, TypeError):
         return parse(name)
-    return stored["content"] if stored["checksum"] == checksum(name) else parse(name)
+    return content if checksum == _checksum(name) else parse(name)
 
 
 def overlay_paths() -> list[str]:
@@ -75,7 +112,7 @@ def overlaid(overlays: Sequence[str]) -> object:
 def parse(name: str) -> object:
     from . import document, overlay, validation
 
-    source = document.read(source_path(name))
+    source = document.parse(source_path(name), _source(name))
     if name == "targets":
         return overlay.apply(None, source)
     return validation.validate(name, source)

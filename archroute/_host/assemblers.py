@@ -1,13 +1,15 @@
 """The host's copies of ptxas, and the one order of preference among them."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
 
 from .._database import lookup
 from .._database.database import Database, Toolkit, lowest_target_ptx
 from .._model.errors import InvalidInput
 from .._model.notice import Notice, notice
+from .._model.record import Record
 from .._model.version import Version
 from . import ptxas, search
 from .python import Python
@@ -16,7 +18,7 @@ PIN_VARIABLE = "ARCHROUTE_PTXAS"
 _MOST_REMEMBERED = 256
 
 
-class Assembler(NamedTuple):
+class Assembler(Record):
     toolkit: Toolkit
     source: str  # how it was found
 
@@ -25,7 +27,7 @@ class Assembler(NamedTuple):
         return self.source == PIN_VARIABLE
 
 
-class Listing(NamedTuple):
+class Listing(Record):
     working: list[Assembler]  # the preferred one first
     broken: list[Notice]
     pin_error: InvalidInput | None = None
@@ -47,7 +49,7 @@ class Assemblers:
         """
         pinned = self._pinned()
         if pinned:
-            yield Assembler(pinned, PIN_VARIABLE)
+            yield Assembler(toolkit=pinned, source=PIN_VARIABLE)
         for found in self.search().working:
             if pinned is None or found.toolkit.path != pinned.path:
                 yield found
@@ -61,14 +63,15 @@ class Assemblers:
         if one is None or one.pinned:
             return one
         notices = (*one.toolkit.notices, *self.search().broken)
-        return one._replace(toolkit=one.toolkit._replace(notices=notices))
+        return Assembler(toolkit=one.toolkit._replace(notices=notices), source=one.source)
 
     def listing(self) -> Listing:
         """The same order for a report, where a wrong pin is one more finding."""
+        found = self.search()
         try:
-            return self.search()._replace(working=list(self.in_order()))
+            return Listing(working=list(self.in_order()), broken=found.broken)
         except InvalidInput as error:
-            return self.search()._replace(pin_error=error)
+            return Listing(working=found.working, broken=found.broken, pin_error=error)
 
     def search(self) -> Listing:
         """What the usual places hold, newest first."""
@@ -79,12 +82,12 @@ class Assemblers:
             self._asked |= ptxas.ask_versions(new)
             for path, source in found:
                 try:
-                    working.append(Assembler(self.at(path), source))
+                    working.append(Assembler(toolkit=self.at(path), source=source))
                 except InvalidInput as error:
                     message = f"Ignoring a ptxas from {source}: {error.message}"
                     broken.append(notice("ptxas_broken", message, path=path, source=source))
             working.sort(key=lambda one: [-int(n) for n in str(one.toolkit.build).split(".")])
-            self._searched = Listing(working, broken)
+            self._searched = Listing(working=working, broken=broken)
         return self._searched
 
     def at(self, given: object) -> Toolkit:

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import contextlib
+import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from types import ModuleType
 from typing import Any
 
 from .._model.notice import Notice, notice
@@ -45,12 +48,38 @@ def read() -> Inventory:
 
 def _bindings() -> Any:
     try:
-        import pynvml
+        with _ctypes_util_put_off():
+            import pynvml
     except ImportError:
         raise Unavailable("the nvidia-ml-py package is not installed") from None
     except Exception as error:  # one of its namesakes is written for Python 2
         raise Unavailable(f"the pynvml module does not load: {error}", _REINSTALL) from None
     return pynvml
+
+
+@contextlib.contextmanager
+def _ctypes_util_put_off() -> Iterator[None]:
+    """pynvml imports `find_library`, which it never calls, and that is a third of its import time.
+
+    So meanwhile a stand-in is there, which loads the real one if it is called after all.
+    """
+    name = "ctypes.util"
+    if name in sys.modules or threading.active_count() > 1:  # no other import may meet it
+        yield
+        return
+
+    def real() -> ModuleType:
+        if sys.modules.get(name) is stand_in:
+            del sys.modules[name]
+        return __import__(name, fromlist=["find_library"])
+
+    stand_in = sys.modules[name] = ModuleType(name)
+    vars(stand_in)["find_library"] = lambda library: real().find_library(library)
+    try:
+        yield
+    finally:
+        if sys.modules.get(name) is stand_in:
+            del sys.modules[name]
 
 
 def _read_with(pynvml: Any) -> Inventory:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import json
 import os
 import re
 import sys
@@ -117,6 +116,7 @@ class OtherPython(Python):
         return list(filter(None, self._ask(name)["places"]))
 
     def _ask(self, *names: str) -> Any:
+        import json
         import subprocess
 
         try:

@@ -19,11 +19,20 @@ def candidates(python: Python) -> Iterator[tuple[str, str]]:
     """Each distinct executable with how it was found, in order of preference among equals."""
     seen = set()
     for path, source in _places(python):
-        if os.path.isfile(path) and os.access(path, os.X_OK):
+        if _runs(path):
             real = os.path.realpath(path)
             if real not in seen:
                 seen.add(real)
                 yield os.path.abspath(path), source
+
+
+def on_path(name: str) -> str | None:
+    """As `shutil.which`, which is slow to import."""
+    return next(filter(_runs, (_in(folder, name=name) for folder in os.get_exec_path())), None)
+
+
+def _runs(path: str) -> bool:
+    return os.path.isfile(path) and os.access(path, os.X_OK)
 
 
 def _in(*folders: str, name: str = "ptxas") -> str:
@@ -51,7 +60,7 @@ def _places(python: Python) -> Iterator[tuple[str, str]]:
     for site in filter(None, python.path):
         for folder in _subfolders(os.path.join(site, "nvidia"), "cu"):
             yield _in(folder, "bin"), "NVIDIA wheel"
-        for inside in TRITON_FOLDERS:
+        for inside in TRITON_FOLDERS if os.path.isdir(os.path.join(site, "triton")) else ():
             for name in TRITON_COPIES.values():
                 yield _in(site, "triton", *inside, name=name), "Triton"
         yield _in(site, "torch", "bin"), "PyTorch"

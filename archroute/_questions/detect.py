@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import os
-import shutil
 
-from .._host import this_machine
+from .._host import search, this_machine
 from .._host.assemblers import PIN_VARIABLE, Assembler, Listing
 from .._host.devices import BY_NAME
 from .._host.facts import Card
@@ -201,7 +200,7 @@ def _toolchain(one: Assembler, assemblers: Listing, devices: list[Device]) -> To
         reason = "One that is at least as new is preferred."
     else:
         reason = "It does not build for the local GPU, or does not suit the driver."
-    if used and (nvcc := shutil.which("nvcc")) and _folder(nvcc) != _folder(str(toolkit.path)):
+    if used and (nvcc := search.on_path("nvcc")) and _folder(nvcc) != _folder(str(toolkit.path)):
         reason += f" A build runs {nvcc} instead, which `archroute doctor` checks."
     return Toolchain(
         path=str(toolkit.path),

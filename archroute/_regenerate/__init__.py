@@ -15,29 +15,24 @@ from .._exports import cmake, header
 from . import library_page, matrix_page
 
 
-def generated_files() -> dict[str, str]:
-    """The text that each generated file should have, by path."""
-    files: dict[str, object] = {
-        snapshot.snapshot_path(table): {
-            "checksum": snapshot.checksum(table),
-            "content": snapshot.parse(table),
-        }
-        for table in snapshot.TABLES
-    }
-    files[snapshot.snapshot_path("targets.schema")] = Facts.model_json_schema()
-    texts = {path: json.dumps(value, separators=(",", ":")) + "\n" for path, value in files.items()}
+def generated_files() -> dict[str, bytes]:
+    """What each generated file should hold, by path."""
+    schema = json.dumps(Facts.model_json_schema(), separators=(",", ":")) + "\n"
     root, db = os.path.dirname(snapshot.FOLDER), Database.load([])
     example = os.path.join(root, "examples", "extension")
-    return texts | {
+    texts = {
+        os.path.join(snapshot.FOLDER, "generated", "targets.schema.json"): schema,
         os.path.join(root, "docs", "matrix.md"): matrix_page.render(db),
         os.path.join(root, "docs", "library.md"): library_page.render(),
         os.path.join(example, "archroute.h"): header.render(db),
         os.path.join(example, "archroute.cmake"): cmake.render(db),
     }
+    snapshots = {snapshot.snapshot_path(table): snapshot.dump(table) for table in snapshot.TABLES}
+    return snapshots | {path: text.encode() for path, text in texts.items()}
 
 
 def main() -> None:
-    for path, text in generated_files().items():
+    for path, content in generated_files().items():
         if os.path.isdir(os.path.dirname(path)):  # an installed copy has no docs or examples
-            with open(path, "w", encoding="utf-8") as file:
-                file.write(text)
+            with open(path, "wb") as file:
+                file.write(content)

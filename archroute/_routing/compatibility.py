@@ -1,5 +1,7 @@
 """Which code runs on which GPU. This is the only copy of that rule."""
 
+from __future__ import annotations
+
 from .._database.database import Database
 from .._database.lookup import Driver
 from .._model.labels import Output

@@ -1,15 +1,16 @@
 """Which drivers drive a GPU, and which one to advise."""
 
-from typing import NamedTuple
+from __future__ import annotations
 
 from .._database import lookup
 from .._database.database import Database, derived
 from .._database.lookup import Driver
+from .._model.record import Record
 from .._model.target import Capability
 from .._model.version import Version
 
 
-class DriverSpan(NamedTuple):
+class DriverSpan(Record):
     """By their CUDA versions. None is no known bound."""
 
     first: Version | None = None
@@ -29,7 +30,7 @@ def driver_span(db: Database, gpu: Capability) -> DriverSpan:
     releases = db.releases_for(gpu)
     if releases and releases[0] > db.toolkit_releases[0]:
         first = max(first or releases[0], releases[0])
-    return DriverSpan(first, last)
+    return DriverSpan(first=first, last=last)
 
 
 def predates(db: Database, gpu: Capability, driver: Driver) -> Version | None:

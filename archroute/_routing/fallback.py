@@ -1,19 +1,21 @@
 """What a route lost against the GPU's best one, and what brings it back."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from .._database import lookup
 from .._database.database import Database, Toolkit, derived
 from .._model.compiler import Compiler
 from .._model.labels import Output, Pipeline, Portability
+from .._model.record import Record
 from .._model.target import Capability, Target
 from .._model.version import Version
 from . import features
 from .choice import Choice, Question, choose
 
 
-class Fallback(NamedTuple):
+class Fallback(Record):
     wanted: Target
     lost_features: tuple[str, ...]
     lost_pipeline: Pipeline | None
@@ -91,7 +93,7 @@ def find_fallback(db: Database, question: Question, choice: Choice) -> Fallback 
     )
 
 
-class _Gap(NamedTuple):
+class _Gap(Record):
     wanted: Target
     first: Toolkit  # that knows it
     features: tuple[str, ...]
@@ -109,9 +111,8 @@ def _gap(db: Database, toolkit: Toolkit, chosen: Target, ptx: Version, best: Tar
     restored = features.lowest_ptx(db, wanted, first)
     pipeline = features.pipeline(db, restored)
     lost = tuple(name for name in restored if name not in offered)
-    return _Gap(
-        wanted, first, lost, None if pipeline == features.pipeline(db, offered) else pipeline
-    )
+    kept = pipeline == features.pipeline(db, offered)
+    return _Gap(wanted=wanted, first=first, features=lost, pipeline=None if kept else pipeline)
 
 
 def _nearest_name(db: Database, target: Target, toolkit: Toolkit) -> Target:

@@ -1,5 +1,7 @@
 """Why a route is as it is, in words."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Mapping
 
 from .._database import llvm

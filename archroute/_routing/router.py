@@ -1,5 +1,7 @@
 """Putting a route together: the chosen target, what a fallback lost, and the words for both."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable, Sequence
 
 from .._database.database import Database, Toolkit

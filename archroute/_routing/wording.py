@@ -1,5 +1,7 @@
 """A route's notices."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 
 from .._database import lookup
