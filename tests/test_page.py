@@ -258,6 +258,7 @@ def test_either_filter_takes_gpus_and_features_as_people_type_them(page):
         ("filter=tensor-memory&targets=100a", ["tensor_memory"], "wgmma"),
         ("filter=tcgen05,+fp4&targets=100a", ["tcgen05_i8", "cvt_fp4"], "wgmma"),
         ("filter=tcgen05+fp4&targets=100a", ["tcgen05_nvfp4"], "cvt_fp4"),
+        ("filter=64&targets=100a", ["mma_f64"], "wgmma"),
         ("targets=100a+TMEM", ["tensor_memory"], "wgmma"),
         ("filter=tma&targets=H100+B200&differ=1", ["tma_gather4"], "tma_reduce"),
     ]:
@@ -269,6 +270,8 @@ def test_either_filter_takes_gpus_and_features_as_people_type_them(page):
         assert set(wanted) <= set(shown) and unwanted not in shown, fields
     for fields, columns in [
         ("filter=B200+tmem", ["sm_100", "sm_100f", "sm_100a"]),
+        ("filter=T4+tmem", ["sm_75"]),
+        ("filter=L2&targets=89+999", ["sm_89"]),
         ("filter=tmem&targets=50+9.0", ["sm_50", "sm_90", "sm_90a"]),
         ("filter=tmem&targets=p5.48xlarge,+Jetson+Thor", ["sm_90a", "sm_110a"]),
         ("filter=tmem&targets=a100+90a", ["sm_80", "sm_90a"]),

@@ -20,6 +20,7 @@ export async function answerCompare(fields) {
       ["Target", ...found.targets.map(code)],
       ["Pipeline", ...found.pipelines.map(code)],
       ["Compute capability", ...found.compute_capabilities],
+      ...(found.toolkits[0] === found.toolkits[1] ? [] : [["Toolkit", ...found.toolkits]]),
     ]),
     highlights(found, [a, b]),
     limits(found, [a, b], vocabulary),

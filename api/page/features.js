@@ -37,6 +37,12 @@ function ofPipeline(word, vocabulary) {
   return siblings.filter((name) => plain(`${name} ${vocabulary.features[name]}`).includes(feature));
 }
 
+/** L2 begins a word of a feature, while T4 is only found inside int4. */
+export function beginsAFeatureWord(word, vocabulary) {
+  const texts = Object.entries(vocabulary.features).flat();
+  return texts.some((text) => `_${plain(text)}`.includes(`_${plain(word)}`));
+}
+
 /** Pairs of a heading and those of the features that go under it. */
 export function grouped(names, vocabulary) {
   const wanted = new Set(names);

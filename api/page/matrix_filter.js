@@ -1,6 +1,6 @@
 // From the filters' words to the matrix's rows and columns. Either filter takes either kind of word.
 
-import { featuresWith, splitAtCommas } from "./features.js";
+import { beginsAFeatureWord, featuresWith, splitAtCommas } from "./features.js";
 import { gpuTerms } from "./service.js";
 
 const wordsOf = (text) => text.split(/\s+/);
@@ -25,53 +25,53 @@ export function betterSibling(target, feature) {
   return !feature.targets[target.name] && feature.targets[best] ? best : null;
 }
 
-/** Words narrow a search, and commas add another. */
+/** A word that could be a feature or a GPU is taken for what its own filter is about. */
 async function readFilters(fields, targets, vocabulary) {
-  const [inFeatures, inTargets] = await Promise.all([
-    Promise.all(splitAtCommas(fields.filter).map((part) => termsOfSearch(part, vocabulary))),
-    gpuTerms(fields.targets),
-  ]);
-  const read = { searches: [], gpus: [], targets: new Set(), strays: [] };
-  const targetsWith = (word) => targets.filter(({ name }) => name.includes(word.toLowerCase().replace(".", "")));
+  const read = { searches: [], gpus: [], targets: new Set(), named: [], strays: [] };
   const isFeature = (word) => featuresWith(word, vocabulary).size > 0;
+  const targetsWith = (word) => targets.filter(({ name }) => name.includes(word.toLowerCase().replace(".", "")));
+  const isKnown = (capability) => vocabulary.gpus.some((gpu) => gpu.capability === capability);
 
-  function take(terms, featuresFirst) {
+  function take(terms, preferFeatures) {
     const search = [];
-    for (const term of terms) {
-      if (term.gpus.length && !targetsWith(term.text).length) {
-        if (featuresFirst && isFeature(term.text)) search.push(term.text);
-        else read.gpus.push(term);
+    for (const { text, gpus } of terms) {
+      const isGpu = gpus.some(isKnown) && !(preferFeatures && beginsAFeatureWord(text, vocabulary));
+      if (isGpu && gpus.length === 1) read.named.push({ text, gpus });
+      if (isGpu && !targetsWith(text).length) {
+        read.gpus.push(...gpus.filter(isKnown));
         continue;
       }
-      for (const word of wordsOf(term.text)) {
-        const named = featuresFirst && isFeature(word) ? [] : targetsWith(word);
-        for (const target of named) read.targets.add(target);
-        if (!named.length) (isFeature(word) ? search : read.strays).push(word);
+      for (const word of wordsOf(text)) {
+        const columns = preferFeatures && !isGpu && isFeature(word) ? [] : targetsWith(word);
+        for (const target of columns) read.targets.add(target);
+        if (!columns.length) (isFeature(word) ? search : read.strays).push(word);
       }
     }
     if (search.length) read.searches.push(search);
   }
 
-  for (const terms of inFeatures) take(terms, true);
-  take(inTargets, false);
-  const allTerms = [...inTargets, ...inFeatures.flat()];
-  return { ...read, named: allTerms.filter((term) => term.gpus.length === 1 && !read.searches.flat().includes(term.text)) };
+  // Words narrow a search, and commas add another.
+  const searches = splitAtCommas(fields.filter).map((text) => termsOfSearch(text, vocabulary));
+  const [ofTargets, ...ofSearches] = await Promise.all([gpuTerms(fields.targets), ...searches]);
+  take(ofTargets, false);
+  for (const terms of ofSearches) take(terms, true);
+  return { ...read, gpus: new Set(read.gpus) };
 }
 
+/** Most searches need no request. */
 function termsOfSearch(text, vocabulary) {
-  const onlyFeatures = wordsOf(text).every((word) => featuresWith(word, vocabulary).size);
+  const onlyFeatures = wordsOf(text).every((word) => beginsAFeatureWord(word, vocabulary));
   return onlyFeatures ? [{ text, gpus: [] }] : gpuTerms(text);
 }
 
 /** One GPU shows all its targets. Several show the best of each, so that a row compares them. */
 function columnsOf(read, targets, withRetired) {
-  if (!read.gpus.length && !read.targets.size) return targets.filter((target) => withRetired || !target.retired);
+  if (!read.gpus.size && !read.targets.size) return targets.filter((target) => withRetired || !target.retired);
   const chosen = new Set(read.targets);
-  const gpus = new Set(read.gpus.flatMap((term) => term.gpus));
-  for (const capability of gpus) {
+  for (const capability of read.gpus) {
     const own = targets.filter((target) => target.gpu.capability === capability);
     const current = own.filter((target) => withRetired || !target.retired);
-    for (const target of gpus.size > 1 || !current.length ? own.slice(-1) : current) chosen.add(target);
+    for (const target of read.gpus.size > 1 || !current.length ? own.slice(-1) : current) chosen.add(target);
   }
   return targets.filter((target) => chosen.has(target));
 }
@@ -86,12 +86,12 @@ export async function filtered(fields, features, vocabulary) {
   // The lowest PTX version follows a target's age, so it is no difference.
   const standing = (feature, { name }) => `${name in feature.targets} ${name in feature.caveats}`;
   const differs = (feature) => new Set(columns.map((target) => standing(feature, target))).size > 1;
-  const onlyStrays = read.strays.length && !searches.length && !read.gpus.length && !read.targets.size;
+  const onlyStrays = read.strays.length && !searches.length && !read.gpus.size && !read.targets.size;
   return {
     rows: onlyStrays ? [] : features.filter((feature) => isWanted(feature) && (!fields.differ || differs(feature))),
     columns,
     named: read.named,
     strays: read.strays,
-    onlyBest: new Set(read.gpus.flatMap((term) => term.gpus)).size > 1,
+    onlyBest: read.gpus.size > 1,
   };
 }
