@@ -22,25 +22,31 @@ NOT_FOR_VISITORS = re.compile(
 
 
 @pytest.fixture(scope="module")
-def context(service):
+def tab(service):
+    """One for all the tests, since each new one starts a process."""
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(
-            executable_path=oracles.program("chromium"), args=["--disable-quic"]
+            executable_path=oracles.program("chromium"), args=["--disable-quic", "--disable-gpu"]
         )
-        yield browser.new_context(
+        page = browser.new_page(
             base_url=service.url, permissions=["clipboard-read", "clipboard-write"]
         )
+        faults = []
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))
+        page.on("request", lambda sent: sent.url.startswith(service.url) or faults.append(sent.url))
+        yield page, faults
 
 
 @pytest.fixture
-def page(context, service):
+def page(tab):
     """No script may fail, break the content policy, or ask anything of another server."""
-    page, faults = context.new_page(), []
-    page.on("pageerror", lambda error: faults.append(error))
-    page.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))
-    page.on("request", lambda sent: sent.url.startswith(service.url) or faults.append(sent.url))
+    page, faults = tab
+    faults.clear()
+    page.set_viewport_size({"width": 800, "height": 600})
+    page.context.new_cdp_session(page).send("Page.resetNavigationHistory")
     yield page
-    page.close()
+    page.unroute_all()
     assert faults == []
 
 
