@@ -1,5 +1,7 @@
 import json
+import sys
 
+import oracles
 import pytest
 
 import archroute
@@ -76,3 +78,16 @@ def test_show_prints_the_matrix_and_the_evidence(cli):
     cells = dict(zip(rows["ptxas"][1:], rows["tcgen05_i8"], strict=True))
     assert {target for target, cell in cells.items() if cell != "-"} == {"sm_100", "sm_110"}
     assert "CCCL" in cli("show", "GB10", "-v").out
+
+
+@pytest.mark.parametrize(
+    ("line", "spared"),
+    [
+        ("detect --json", {"argparse", "rich", "shtab", "pydantic"}),
+        ("route H100", {"rich", "shtab", "pydantic", "archroute._cli.examples"}),
+    ],
+)
+def test_a_command_imports_only_what_it_uses(line, spared):
+    program = f"import sys, archroute._cli.main as m; m.main({line.split()}); print(*sys.modules)"
+    loaded = set(oracles.succeed(sys.executable, "-c", program).splitlines()[-1].split())
+    assert (f"archroute._cli.{line.split()[0]}" in loaded, loaded & spared) == (True, set())

@@ -2,19 +2,26 @@
 
 from __future__ import annotations
 
-import argparse
+from typing import TYPE_CHECKING
 
 from .._questions.detect import Host, ask_detect
 from .._questions.device import Device
 from .._questions.session import current_session
 from . import output
 
+if TYPE_CHECKING:
+    import argparse
+
+
+def print_as_json(*, hardware: bool) -> int:
+    output.print_json(ask_detect(current_session(), hardware=hardware).to_dict())
+    return output.YES
+
 
 def run(arguments: argparse.Namespace) -> int:
-    host = ask_detect(current_session(), hardware=arguments.hardware)
     if arguments.json:
-        output.print_json(host.to_dict())
-        return output.YES
+        return print_as_json(hardware=arguments.hardware)
+    host = ask_detect(current_session(), hardware=arguments.hardware)
     output.say(_answer(host))
     if host.devices:
         print()

@@ -11,7 +11,6 @@ from .._model.errors import ArchrouteError, InvalidInput, Unavailable
 from .._model.text import listing, quote
 from . import streams
 from .output import BAD_INPUT, NO, tell
-from .parser import parse
 
 _INTERRUPTED, _BROKEN_PIPE = 130, 141  # as a shell reports SIGINT and SIGPIPE
 # To drop one of these would answer for less than was asked. Others are often overridden on purpose.
@@ -44,6 +43,12 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _run(words: Sequence[str]) -> int:
+    if list(words) == ["detect", "--json"]:  # scripts poll this, and argparse is a tenth of it
+        from .detect import print_as_json
+
+        return print_as_json(hardware=False)
+    from .parser import parse
+
     arguments = parse(words)
     _tell_of_repeats(getattr(arguments, "given", {}))
     status: int = importlib.import_module(f"{__package__}.{arguments.command}").run(arguments)
