@@ -1,7 +1,5 @@
 """Every command's arguments. Each command runs in the module of its name."""
 
-from __future__ import annotations
-
 import argparse
 from collections.abc import Callable
 from contextlib import suppress

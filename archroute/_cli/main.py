@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import atexit
+import gc
 import importlib
 import json
 import sys
@@ -24,6 +26,9 @@ _ONE_VALUE_ONLY = {
 def main(argv: Sequence[str] | None = None) -> int:
     streams.prepare()
     words = sys.argv[1:] if argv is None else argv
+    if argv is None and words[:1] != ["serve"]:  # the process is ours, and its life is short
+        gc.set_threshold(50_000)  # imports make many objects, and no garbage
+        atexit.register(gc.freeze)  # or Python would search them all again on its way out
     try:
         try:
             return _run(words)
