@@ -125,7 +125,7 @@ highlights:
   int8 tensor cores: {features: [mma_int8_k32, mma_int8], tensor_cores: true}
   int8 on tcgen05: {features: [tcgen05_i8], tensor_cores: true}
   int4 tensor cores: {features: [mma_int4_k64, mma_int4], tensor_cores: true}
-  sparse tensor cores: {features: [mma_sparse_ordered], tensor_cores: true}
+  sparse tensor cores: {features: [mma_sparse_ordered, mma_sparse], tensor_cores: true}
   sparse FP4 tensor cores: {features: [tcgen05_sparse_fp4, mma_sparse_fp4], tensor_cores: true}
   TMA: {features: [tma]}
   TMA multicast: {features: [tma_multicast]}

@@ -91,3 +91,10 @@ def test_a_command_imports_only_what_it_uses(line, spared):
     program = f"import sys, archroute._cli.main as m; m.main({line.split()}); print(*sys.modules)"
     loaded = set(oracles.succeed(sys.executable, "-c", program).splitlines()[-1].split())
     assert (f"archroute._cli.{line.split()[0]}" in loaded, loaded & spared) == (True, set())
+
+
+def test_an_older_spelling_of_an_instruction_is_no_lack(cli):
+    """`mma.sp` came with PTX 7.1, and its ordered form only with 8.5."""
+    has, _, lacks = cli("route", "A100", "--toolkit", "11.8").out.partition("\nlacks")
+    assert "sparse" in has
+    assert "sparse tensor cores" not in lacks
