@@ -6,14 +6,11 @@ from pathlib import PurePosixPath
 from typing import Annotated, NamedTuple
 from zlib import crc32
 
-from fastapi import FastAPI, Header, HTTPException, Response
-from fastapi.responses import JSONResponse
+from fastapi import FastAPI, Header, HTTPException, Request, Response
 
-from archroute._database.database import current_database
-
-from . import page
-from .page.gpu_terms import gpu_terms
-from .page.vocabulary import vocabulary
+from . import answers, page
+from .asking import Asker
+from .parsing import Sent
 
 _MEDIA_TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css"}
 _SWAGGER_UI = ("swagger-ui-bundle.js", "swagger-ui.css")
@@ -50,10 +47,11 @@ def _send(name: str, clients_copy: str) -> Response:
     return Response(file.content, headers=headers, media_type=file.media_type)
 
 
-def add_pages(app: FastAPI) -> None:
-    db = current_database()
-    words = cache(lambda: vocabulary(db))
+def _json(body: bytes) -> Response:
+    return Response(body, headers=_HEADERS, media_type="application/json")
 
+
+def add_pages(app: FastAPI, asker: Asker) -> None:
     @app.get("/", include_in_schema=False)
     async def get_page(clients_copy: _ClientsCopy = "") -> Response:
         return _send("index.html", clients_copy)
@@ -63,12 +61,13 @@ def add_pages(app: FastAPI) -> None:
         return _send("docs.html", clients_copy)
 
     @app.get("/page/vocabulary", include_in_schema=False)
-    async def get_vocabulary() -> Response:
-        return JSONResponse(words(), headers=_HEADERS)
+    async def get_vocabulary(request: Request) -> Response:
+        return _json(await asker.once(answers.page_vocabulary, request))
 
     @app.get("/page/gpus", include_in_schema=False)
-    def get_gpus(text: str = "") -> Response:
-        return JSONResponse([term._asdict() for term in gpu_terms(db, text)], headers=_HEADERS)
+    async def get_gpus(request: Request) -> Response:
+        sent = Sent(query=request.scope["query_string"])
+        return _json(await asker.in_pool(answers.page_gpus, sent, request))
 
     @app.get("/page/{name}", include_in_schema=False)
     async def get_file(name: str, clients_copy: _ClientsCopy = "") -> Response:

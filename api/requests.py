@@ -46,7 +46,7 @@ _GPU = Field(description="A compute capability or a product.", examples=["GB10"]
 _TOOLKIT = _optional("The assembler's CUDA release; the newest for the GPU if left out.", "13.0")
 _DRIVER = _optional("The driver's CUDA version, or its own.", "580.95.05")
 _MAX_PTX = _optional("The newest PTX version that your compiler writes.", "8.8")
-_REQUIRE: Any = Field(default=[], description="Features that every route must have.")
+_REQUIRE: Any = Field(default=(), description="Features that every route must have.")
 _OPTIONAL_TEXTS = set(
     "toolkit driver compiler portability output max_ptx format keep cmake".split()
 ) | {"scale", "accumulator", "target"}
@@ -59,7 +59,7 @@ class Question(BaseModel):
     @classmethod
     def _empty_is_left_out(cls, given: object) -> object:
         """Forms and templates send an empty string for a field that was not filled in."""
-        if not isinstance(given, dict):
+        if not isinstance(given, dict) or "" not in given.values():
             return given
         optional = _OPTIONAL_TEXTS & cls.model_fields.keys()
         return {name: value for name, value in given.items() if value != "" or name not in optional}
@@ -110,6 +110,16 @@ class CheckQuery(Question):
     gpu: Word = _GPU
     driver: Word | None = _DRIVER
     toolkit: Word | None = _optional("For PTX: would this release's ptxas assemble it?", "13.0")
+
+
+class DevicesQuery(BaseModel):
+    hardware: bool = Field(
+        default=False, description="Whether to ask for SM count, L2 size and memory bandwidth too."
+    )
+
+
+class PageGpusQuery(BaseModel):
+    text: str = ""
 
 
 class PlanRequest(Question):

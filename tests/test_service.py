@@ -196,10 +196,8 @@ def test_metrics_add_up_across_workers_with_bounded_labels(serve):
 
 @pytest.mark.oracle  # for its time
 def test_distinct_queries_leave_memory_flat(monkeypatch):
-    from archroute.api import caching
     from archroute.api.app import create_app
 
-    monkeypatch.setattr(caching, "_MOST_BYTES", 50_000)
     for module in ("_library.routing", "_questions.route"):
         monkeypatch.setattr(f"archroute.{module}.MOST_ROUTES_KEPT", 16)
     transport = httpx.ASGITransport(create_app())

@@ -3,44 +3,41 @@
 from __future__ import annotations
 
 import argparse
+import importlib
 import ipaddress
-import os
-import signal
+import re
 import socket
-import tempfile
 
+from .._database.database import current_database
 from .._model.errors import InvalidInput
 from .._model.text import quote
-from .._questions.session import current_session
 from . import output
-
-_METRICS_VARIABLE = "PROMETHEUS_MULTIPROC_DIR"
-_SHUTDOWN_SECONDS = 8  # inside the ten that `docker stop` allows
 
 
 def run(arguments: argparse.Namespace) -> int:
-    import uvicorn
-
-    current_session()  # a broken overlay is reported here once, and not by each worker
+    db = current_database()
+    root_path = _prefix(arguments.root_path)
     exposed = _is_loopback(arguments.host, arguments.port) or arguments.expose_devices
-    factory = "create_app_with_devices" if exposed else "create_app"
-    # uvicorn raises the signal again once it has drained; the default action would skip clean-up.
-    signal.signal(signal.SIGTERM, lambda *_: None)
-    with tempfile.TemporaryDirectory(prefix="archroute-metrics-") as folder:
-        os.environ.pop(_METRICS_VARIABLE, None)
-        if arguments.workers > 1:
-            os.environ[_METRICS_VARIABLE] = folder
-        uvicorn.run(
-            f"archroute.api.app:{factory}",
-            factory=True,
-            host=arguments.host,
-            port=arguments.port,
-            workers=arguments.workers,
-            access_log=False,
-            ws="none",
-            timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
-        )
+    # By name, because `api` is inside this package only once it is installed.
+    importlib.import_module("archroute.api.server").run(
+        db,
+        host=arguments.host,
+        port=arguments.port,
+        workers=arguments.workers,
+        root_path=root_path,
+        expose_devices=exposed,
+    )
     return output.YES
+
+
+def _prefix(typed: str) -> str:
+    steps = [step for step in typed.strip().split("/") if step]
+    if not all(re.fullmatch(r"[\w.~@+-]+", step, re.ASCII) and step.strip(".") for step in steps):
+        raise InvalidInput(
+            f"--root-path is {quote(typed)}, which is not a plain path.",
+            "Give only the path, in ASCII letters, digits and . _ ~ @ + -, such as /archroute.",
+        )
+    return "".join(f"/{step}" for step in steps)
 
 
 def _is_loopback(host: str, port: int) -> bool:

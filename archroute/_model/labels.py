@@ -41,6 +41,10 @@ RequestErrorCode = Literal[  # the service's, for a request that it does not put
     "timeout",
     "too_large",
     "busy",
+    "too_slow",
+    "crashed",
+    "shutting_down",
+    "internal_error",
 ]
 NoticeCode = Literal[
     # Routes
