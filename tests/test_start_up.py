@@ -34,9 +34,9 @@ def test_a_first_route_asks_two_ptxas_without_the_slow_imports(tmp_path):
     assert unwanted & set(modules.split()) == set()
 
 
-def test_detect_spares_them_too_and_leaves_ctypes_whole(tmp_path):
+def test_detect_spares_them_too_and_leaves_ctypes_whole(tmp_path, stand_ins):
     gpus = [stand_in.gpu("NVIDIA GB10", "12.1", "1")]
-    machine = stand_in.machine(stand_in.build(tmp_path), gpus, gpus)
+    machine = stand_in.machine(stand_ins, gpus, gpus)
     machine["PATH"] = str(stand_in.fake_ptxas(tmp_path / "bin", "13.0.88").parent)
     detect = "from archroute._cli.main import main; main(['detect', '--json'])"
     *printed, modules = loaded_by(detect, **machine)
@@ -52,10 +52,8 @@ import ctypes.util; print(ctypes.util.find_library("c"), ctypes.util.__file__)""
 
 
 @pytest.mark.parametrize("rival", ["GB10", "NVIDIA GB10", "gb-10", "TeslaGB 10"])
-def test_an_overlays_namesake_makes_a_product_ambiguous(rival, tmp_path, monkeypatch):
-    overlay = tmp_path / "rival.yaml"
-    overlay.write_text(f"format: 1\narchitectures:\n  '9.0':\n    products: [{rival}]\n")
-    monkeypatch.setenv("ARCHROUTE_DATA", str(overlay))
+def test_an_overlays_namesake_makes_a_product_ambiguous(rival, overlay):
+    overlay(f"format: 1\narchitectures:\n  '9.0':\n    products: [{rival}]\n")
     with pytest.raises(archroute.InvalidInput, match="ambiguous"):
         archroute.route("GB10", toolkit="13.0")
 

@@ -16,9 +16,10 @@ import shipped
 
 ROOT = oracles.ROOT
 SOURCES = sorted([*ROOT.glob("archroute/**/*.py"), *ROOT.glob("api/**/*.py")])
+SOURCES = [path for path in SOURCES if not path.name.startswith("hook-")]  # PyInstaller's scripts
 # From the top down. A unit imports only from the lines below its own.
 LAYERS = [
-    ["__main__"],
+    ["__main__", "_freezing"],
     ["_cli", "api", "_regenerate"],
     ["__init__"],
     ["_library", "kernel.__init__", "integrations.triton"],

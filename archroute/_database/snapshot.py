@@ -110,9 +110,10 @@ def overlaid(overlays: Sequence[str]) -> object:
 
 
 def parse(name: str) -> object:
+    raw = _source(name)
     from . import document, overlay, validation
 
-    source = document.parse(source_path(name), _source(name))
+    source = document.parse(source_path(name), raw)
     if name == "targets":
         return overlay.apply(None, source)
     return validation.validate(name, source)

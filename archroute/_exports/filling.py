@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import textwrap
 from collections.abc import Iterable, Mapping
-from pathlib import Path
+from importlib.resources import files
 
 _PLACE = re.compile(r"@([a-z_]+)@")
 _WIDTH = 100
@@ -18,8 +18,11 @@ def fill(template: str, parts: Mapping[str, object]) -> str:
         value = parts[place[1]]
         return "\n".join(value) if isinstance(value, list) else str(value)
 
-    text = (Path(__file__).with_name("templates") / template).read_text(encoding="ascii")
-    return _PLACE.sub(part, text)
+    return _PLACE.sub(part, template_text(template))
+
+
+def template_text(name: str) -> str:
+    return (files(__package__) / "templates" / name).read_text(encoding="utf-8")
 
 
 def wrapped(words: Iterable[str], first: str = "  ", rest: str = "  ") -> str:

@@ -5,16 +5,17 @@ from __future__ import annotations
 import ast
 import importlib.util
 from collections.abc import Iterator, Mapping
-from pathlib import Path
+from functools import cache
+from importlib.resources import files as files_of
 from string import Template
 
 from .._database import snapshot
 from .._database.database import Database
+from .filling import template_text
 from .rows import as_rows
 from .stamp import stamp
 
-_SOURCE = Path(__file__).parents[1]
-_TEMPLATES = Path(__file__).with_name("templates")
+_SOURCE = files_of(__package__.rpartition(".")[0])
 # What routing reads besides the targets. A test holds this to what the modules load.
 TABLES = ("names", "libraries", "ecosystem", "llvm")
 
@@ -36,7 +37,7 @@ def render(db: Database) -> dict[str, str]:
 
 
 def _template(name: str, **values: str) -> str:
-    return Template((_TEMPLATES / name).read_text(encoding="utf-8")).substitute(values)
+    return Template(template_text(name)).substitute(values)
 
 
 def _tables(db: Database) -> str:
@@ -74,6 +75,13 @@ def _files_of(parts: list[str]) -> Iterator[str]:
     for length in range(1, len(parts) + 1):
         stem = "/".join(parts[:length])
         for path in (f"{stem}.py", f"{stem}/__init__.py"):
+            folder, _, name = path.rpartition("/")
             # Not `is_file`: where case is ignored, the class Route would pass for route.py.
-            if _SOURCE / path in (_SOURCE / path).parent.glob("*.py"):
+            if name in _names_in(folder):
                 yield path
+
+
+@cache
+def _names_in(folder: str) -> set[str]:
+    place = _SOURCE / folder if folder else _SOURCE
+    return {each.name for each in place.iterdir()} if place.is_dir() else set()

@@ -100,8 +100,14 @@ class Record:
         return hash(self._identity())
 
     def __repr__(self) -> str:
-        fields = ", ".join(f"{name}={getattr(self, name)!r}" for name in self._fields)
-        return f"{type(self).__name__}({fields})"
+        from .reprs import brief
+
+        return brief(self, self._fields)
+
+    def __str__(self) -> str:
+        from .reprs import in_full
+
+        return in_full(self)
 
 
 class NamedMap(Mapping[str, V]):
@@ -136,7 +142,17 @@ class NamedMap(Mapping[str, V]):
         return hash(frozenset(self._items))
 
     def __repr__(self) -> str:
-        return repr(self._items)
+        from .reprs import MOST_CHARACTERS, brief
+
+        # A `FrozenMap` is a mere container, and shows all that it holds, as a dict does.
+        shown = repr(self._items)
+        is_fine = isinstance(self, FrozenMap) or len(shown) <= MOST_CHARACTERS
+        return shown if is_fine else brief(self, self._items)
+
+    def __str__(self) -> str:
+        from .reprs import in_full
+
+        return in_full(self)
 
 
 class FrozenMap(NamedMap[V]):
