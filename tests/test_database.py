@@ -1,3 +1,4 @@
+import copy
 import shutil
 from pathlib import Path
 
@@ -7,7 +8,7 @@ import shipped
 
 import archroute
 from archroute import InvalidInput, route
-from archroute._database import snapshot
+from archroute._database import database, snapshot
 from archroute._regenerate import generated_files
 
 GPU = shipped.unknown_sibling(12)
@@ -27,6 +28,16 @@ architectures:
 def test_generated_files_are_current():
     for path, content in generated_files().items():
         assert Path(path).read_bytes() == content, "run python -m archroute._regenerate"
+
+
+def test_a_database_that_is_handed_over_counts_until_a_refresh():
+    facts = copy.deepcopy(database.current_database().facts)
+    facts["architectures"]["9.0"]["products"].append("Toaster")
+    database.use_database(database.Database(facts))
+    assert route("Toaster").target == "sm_90a"
+    archroute.refresh()
+    with pytest.raises(archroute.InvalidInput):
+        route("Toaster")
 
 
 def test_an_edit_counts_before_the_snapshot_is_regenerated(tmp_path, monkeypatch):

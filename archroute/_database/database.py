@@ -184,16 +184,23 @@ def digest(text: str) -> str:
 
 
 _refreshes = 0
+_handed_over: Database | None = None
 
 
 def current_database() -> Database:
     """This process's facts, with the overlays that the environment names. They are read once."""
-    return _reading(_refreshes)
+    return _handed_over or _reading(_refreshes)
+
+
+def use_database(db: Database) -> None:
+    """For a child that must answer from its parent's facts, whatever the overlays now say."""
+    global _handed_over
+    _handed_over = db
 
 
 def forget_database() -> None:
-    global _refreshes
-    _refreshes += 1
+    global _refreshes, _handed_over
+    _refreshes, _handed_over = _refreshes + 1, None
 
 
 @lru_cache(maxsize=1)
