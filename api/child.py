@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import gc
 import os
 import pickle
 import sys
@@ -12,7 +13,7 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import IO
 
-from archroute._database.database import Database
+from archroute._database.database import Database, use_database
 from archroute._model.errors import ArchrouteError
 from archroute._questions.session import Session
 
@@ -28,7 +29,9 @@ def main() -> None:
     _give_way_to_the_server()
     outcomes = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # so that a stray print cannot garble an outcome
-    session = Session(Database(pickle.load(sys.stdin.buffer)), local=False)
+    use_database(db := Database(pickle.load(sys.stdin.buffer)))
+    session = Session(db, local=False)
+    gc.freeze()  # the facts and the modules stay, so no collection need search them
     questions: SimpleQueue[tuple[Answer, Sent]] = SimpleQueue()
     threading.Thread(target=_listen, args=(sys.stdin.buffer, questions), daemon=True).start()
     while True:

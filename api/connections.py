@@ -8,6 +8,7 @@ from __future__ import annotations
 import asyncio
 from http import HTTPStatus
 
+import httptools
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from . import limits, problems
@@ -27,23 +28,47 @@ class LimitedConnection(HttpToolsProtocol):
         super().connection_lost(exc)
 
     def data_received(self, data: bytes) -> None:
+        super().data_received(b"")  # for its keep-alive timer
         while data and not self.transport.is_closing():
             allowed, data = data[: self._head_room], data[self._head_room :]
             self._head_room -= len(allowed)
-            super().data_received(allowed)
+            self._parse(allowed)
             if not self._head_room:
                 cause = f"The URL and the headers are over {limits.HEAD_BYTES >> 10} KiB."
                 self._refuse(Refusal(431, "too_large", cause, "Send a long question with POST."))
 
+    def _parse(self, data: bytes) -> None:
+        try:
+            self.parser.feed_data(data)
+        except httptools.HttpParserUpgrade as upgrade:
+            if self.parser.get_method() == b"CONNECT":
+                self._refuse_as_malformed()
+            else:
+                self._decline_upgrade(rest=data[upgrade.args[0] :])
+        except httptools.HttpParserError:
+            self._refuse_as_malformed()
+
+    def _decline_upgrade(self, rest: bytes) -> None:
+        """Java's client and `curl --http2` offer HTTP/2, and the parser then drops their body."""
+        lines = [b"%b %b HTTP/1.1" % (self.parser.get_method(), self.url)]
+        lines += [b"%b: %b" % header for header in self.headers if header[0] != b"upgrade"]
+        self.parser = httptools.HttpRequestParser(self)
+        self._parse(b"\r\n".join([*lines, b"", rest]))
+
     def on_headers_complete(self) -> None:
         self._head_room = limits.HEAD_BYTES
-        super().on_headers_complete()
+        if not self.parser.should_upgrade():
+            super().on_headers_complete()
+
+    def on_message_complete(self) -> None:
+        if not self.parser.should_upgrade():
+            super().on_message_complete()
 
     def on_body(self, body: bytes) -> None:
         self._head_room = limits.HEAD_BYTES
         super().on_body(body)
 
-    def send_400_response(self, msg: str) -> None:
+    def _refuse_as_malformed(self) -> None:
         remedy = "Use plain HTTP/1.1, and write a space in a URL as %20."
         self._refuse(Refusal(400, "bad_request", "The request is not valid HTTP.", remedy))
 

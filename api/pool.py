@@ -9,7 +9,6 @@ from __future__ import annotations
 import asyncio
 import contextlib
 import io
-import os
 import pickle
 import shutil
 import subprocess
@@ -22,7 +21,6 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import IO
 
 from archroute._database.database import Database
-from archroute._database.snapshot import OVERLAY_VARIABLE
 
 from . import child, limits, problems
 from .answers import Answer
@@ -36,12 +34,8 @@ _USE_THE_COMMAND = "Send less in each request, or use the `archroute` command on
 
 class _Process:
     def __init__(self, facts: bytes) -> None:
-        # It is handed the server's facts, and must never read an overlay that has changed since.
-        variables = {name: value for name, value in os.environ.items() if name != OVERLAY_VARIABLE}
         command = [sys.executable, "-c", _START, *map(str, sys.path)]
-        self.popen = subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=variables
-        )
+        self.popen = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         self._unsent = facts
 
     def ask(self, answer: Answer, sent: Sent, body: IO[bytes]) -> child.Outcome:
@@ -143,6 +137,9 @@ class Pool:
         _end_all(self._idle)
 
     def _work(self, turn: _Turn, answer: Answer, sent: Sent, body: IO[bytes]) -> child.Outcome:
+        if getattr(sys, "frozen", False):  # sys.executable would start the whole program again
+            cause = "A frozen program cannot start the process that this route needs."
+            return Refusal(503, "unavailable", cause, "Run the service from an installed package.")
         try:
             process = self._living_process()
         except OSError as error:

@@ -9,13 +9,14 @@ import signal
 import sys
 import tempfile
 import threading
+import zlib
 from functools import partial
 from multiprocessing import reduction
 from typing import TYPE_CHECKING, Any
 
 import uvicorn
 
-from archroute._database.database import Database
+from archroute._database.database import Database, use_database
 
 from . import limits
 from .connections import LimitedConnection
@@ -45,7 +46,9 @@ def run(
         serve(partial(_app, db, expose_devices, None))
         return
     with tempfile.TemporaryFile(prefix="archroute-metrics-") as metrics:
-        serve(_WorkerFactory(pickle.dumps(db.facts), expose_devices, metrics.fileno()))
+        # Packed to fit a pipe, or the parent would hang on a worker that dies as it starts.
+        facts = zlib.compress(pickle.dumps(db.facts))
+        serve(_WorkerFactory(facts, expose_devices, metrics.fileno()))
 
 
 class _WorkerFactory(str):
@@ -70,7 +73,7 @@ class _WorkerFactory(str):
 
 def _worker_app(facts: bytes, expose_devices: bool, metrics_file: Any) -> FastAPI:
     threading.Thread(target=_end_with_the_parent, daemon=True).start()
-    db = Database(pickle.loads(facts))
+    use_database(db := Database(pickle.loads(zlib.decompress(facts))))
     return _app(db, expose_devices, metrics_file and metrics_file.detach())
 
 

@@ -136,10 +136,11 @@ def test_a_long_query_gets_the_answer_of_a_short_one(client):
     ("sent", "expected"),
     [
         (b"GET /v1/route?gpu=RTX 5090 HTTP/1.1\r\n\r\n", (400, "bad_request")),
+        (b"CONNECT localhost:1 HTTP/1.1\r\n\r\n", (400, "bad_request")),
         (b"GET /healthz HTTP/1.1\r\nCookie: ".ljust(64 << 10, b"x"), (431, "too_large")),
         (b"GET /v1/route?gpu=".ljust(64 << 10, b"x"), (431, "too_large")),
     ],
-    ids=["a bare space", "a header", "a URL"],
+    ids=["a bare space", "a tunnel", "a header", "a URL"],
 )
 def test_what_never_reaches_a_route_is_a_problem_document_too(service, sent, expected):
     with connected(service, sent) as connection:
