@@ -107,6 +107,11 @@ def test_the_package_needs_nothing_that_it_does_not_hold(exported):
     # The first is optional, and only a type checker reads the second.
     assert imported - sys.stdlib_module_names == {"pynvml", "typing_extensions"}
     assert tables - {"kernels"} == set(package.TABLES)
+    source = "".join(path.read_text() for path in exported.rglob("*.py"))
+    parts = set(re.findall(r'ecosystem\(\)(?:\["(\w+)"|[^ ])', source))
+    assert parts == set(package.TABLES["ecosystem"])
+    # The one function that reads "start_failures".
+    assert set(re.findall(r"_database\.libraries import (.*)", source)) == {"why_cuda_cannot_start"}
 
 
 @pytest.mark.usefixtures("drivers_ptxas")

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping
 from functools import cache
 from importlib.resources import files as files_of
 from string import Template
+from typing import cast
 
 from .._database import snapshot
 from .._database.database import Database
@@ -16,8 +17,13 @@ from .rows import as_rows
 from .stamp import stamp
 
 _SOURCE = files_of(__package__.rpartition(".")[0])
-# What routing reads besides the targets. A test holds this to what the modules load.
-TABLES = ("names", "libraries", "ecosystem", "llvm")
+# What routing reads besides the targets: these parts, or else all. Tests hold this to the modules.
+TABLES = {
+    "names": (),
+    "libraries": ("start_failures",),
+    "ecosystem": ("triton", "compiler_libraries"),
+    "llvm": (),
+}
 
 
 def render(db: Database) -> dict[str, str]:
@@ -44,11 +50,16 @@ def _tables(db: Database) -> str:
     features = {name: _for_routing(entry) for name, entry in db.features.items()}
     tables = {"targets": {**db.facts, "features": features}}
     entries = []
-    for name, table in (tables | {name: snapshot.load(name) for name in TABLES}).items():
+    for name, table in (tables | {name: _parts_read(name) for name in TABLES}).items():
         # An overlay's text must not be able to end the literal.
         text = as_rows(table, depth=2).replace("''", "'\\u0027")
         entries.append(f"    \"{name}\": r'''{text}''',")
     return "\n".join(entries)
+
+
+def _parts_read(name: str) -> dict[str, object]:
+    table = cast("dict[str, object]", snapshot.load(name))
+    return {part: table[part] for part in TABLES[name] or table}
 
 
 def _for_routing(feature: Mapping[str, object]) -> dict[str, object]:
