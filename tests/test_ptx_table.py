@@ -120,5 +120,5 @@ import archroute
 archroute.route("H100", toolkit="13.0").to_dict()
 print(*opened)"""
     opened = oracles.succeed(sys.executable, "-c", code)
-    assert "targets.json" in opened
+    assert "targets.marshal" in opened
     assert "instructions" not in opened
