@@ -35,10 +35,13 @@ no_route
 
 - Results are immutable and hashable. `to_dict()` gives the JSON that the commands and the service
   give. Where this page says null, Python has `None`.
+- A result's `repr` is one line, with its main fields and its notices' codes. `print()` shows every
+  field.
 - Functions are safe to call from several threads.
 - The package is typed. mypy refuses `route.limits.smem_per_blok`, and with `--strict` also
   `route.pipeline == "tcgen05"`. It cannot check a key, so prefer the attribute to `limits["..."]`.
-- Only the names on this page are public. Any name that starts with an underscore is private."""
+- The public interface is the names on this page, the commands and the HTTP routes. Any name that
+  starts with an underscore is private."""
 # An alias has no docstring, and these are too long or too loose to be shown as their values.
 _ALIASES = {
     "CauseCode": "One of [the codes of `explain`](explain.md#codes)",
