@@ -7,9 +7,10 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable
-from typing import Any
+from functools import partial
+from typing import TypeVar
 
-from pydantic_core import PydanticSerializationError, to_json
+import orjson
 
 from archroute._database import lookup
 from archroute._model.errors import ArchrouteError, InvalidInput
@@ -24,6 +25,7 @@ from archroute._questions.occupancy import ask_occupancy
 from archroute._questions.plan import ask_plan
 from archroute._questions.route import ask_route
 from archroute._questions.session import Session
+from archroute._routing.route import Route
 
 from . import limits, problems, requests
 from .forms import Form, form_of
@@ -32,16 +34,18 @@ from .page.vocabulary import vocabulary
 from .parsing import Sent, from_json, from_query, json_of, validated
 
 Answer = Callable[[Session, Sent], bytes]
+Given = TypeVar("Given")
+Made = TypeVar("Made")
 
 
 def encoded(value: object) -> bytes:
     try:
-        return to_json(value)
-    except PydanticSerializationError:  # half a surrogate pair, which only an escape can carry
+        return orjson.dumps(value)
+    except orjson.JSONEncodeError:  # half a surrogate pair, or an integer past 64 bits
         return json.dumps(value, separators=(",", ":")).encode()
 
 
-def _route(session: Session, question: requests.RouteQuery | requests.RouteRequest) -> Any:
+def _route(session: Session, question: requests.RouteQuery | requests.RouteRequest) -> Route:
     return ask_route(
         session,
         gpu=question.gpu,
@@ -52,15 +56,15 @@ def _route(session: Session, question: requests.RouteQuery | requests.RouteReque
         portability=question.portability,
         output=question.output,
         max_ptx=question.max_ptx,
-    ).to_dict()
+    )
 
 
 def route_of_query(session: Session, sent: Sent) -> bytes:
-    return encoded(_route(session, from_query(requests.RouteQuery, sent.query)))
+    return encoded(_route(session, from_query(requests.RouteQuery, sent.query)).to_dict())
 
 
 def route(session: Session, sent: Sent) -> bytes:
-    return encoded(_route(session, from_json(requests.RouteRequest, sent)))
+    return encoded(_route(session, from_json(requests.RouteRequest, sent)).to_dict())
 
 
 def routes(session: Session, sent: Sent) -> bytes:
@@ -72,13 +76,28 @@ def routes(session: Session, sent: Sent) -> bytes:
     if len(batch) > limits.BATCH_ITEMS:
         cause = f"The batch has {len(batch):,} items, and the limit is {limits.BATCH_ITEMS:,}."
         raise InvalidInput(cause, "Send several smaller batches.")
-    answers = []
-    for item in batch:
+    # One step at a time over all the items, which is quicker than all the steps on each.
+    questions = _each(partial(validated, requests.RouteRequest), batch)
+    found = _each(partial(_route, session), questions)
+    return encoded(
+        [
+            each.to_dict() if isinstance(each, Route) else problems.document_of(each)
+            for each in found
+        ]
+    )
+
+
+def _each(
+    step: Callable[[Given], Made], items: list[Given | ArchrouteError]
+) -> list[Made | ArchrouteError]:
+    """An item's error takes the place of its result, and passes through the later steps."""
+    results: list[Made | ArchrouteError] = []
+    for item in items:
         try:
-            answers.append(encoded(_route(session, validated(requests.RouteRequest, item))))
+            results.append(item if isinstance(item, ArchrouteError) else step(item))
         except ArchrouteError as error:
-            answers.append(encoded(problems.document_of(error)))
-    return b"[%b]" % b",".join(answers)
+            results.append(error)
+    return results
 
 
 def architecture(session: Session, sent: Sent) -> bytes:

@@ -23,6 +23,7 @@ from .problems import Refusal, internal_error
 
 Outcome = bytes | ArchrouteError | Refusal
 _NICENESS = 5
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000  # more than a full batch makes
 
 
 def main() -> None:
@@ -32,11 +33,13 @@ def main() -> None:
     use_database(db := Database(pickle.load(sys.stdin.buffer)))
     session = Session(db, local=False)
     gc.freeze()  # the facts and the modules stay, so no collection need search them
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     questions: SimpleQueue[tuple[Answer, Sent]] = SimpleQueue()
     threading.Thread(target=_listen, args=(sys.stdin.buffer, questions), daemon=True).start()
     while True:
         pickle.dump(_outcome(session, *questions.get()), outcomes)
         outcomes.flush()
+        gc.collect()  # or a cycle could keep an upload in memory until the next one
 
 
 def _give_way_to_the_server() -> None:

@@ -20,7 +20,7 @@ SHORT_QUESTION_BYTES = 512  # a longer route is answered in the pool
 POOL_PROCESSES = 2
 UPLOADS_AT_ONCE = 32
 QUESTIONS_AT_ONCE = 256
-SCAN_SECONDS = 120
+SCAN_SECONDS = 300
 QUESTION_SECONDS = 30
 SCAN_LIMITS = ScanLimits(
     unpacked_bytes=4 * GIB, image_bytes=256 * MIB, ptx_bytes=32 * MIB, records=1_000_000, nesting=8

@@ -23,7 +23,8 @@ ROUNDS, SECONDS = 3, 4
 CONNECTIONS = 32  # for single routes
 HEAVY_CONNECTIONS = 4  # for batches and uploads
 BATCH_ITEMS = 1000
-PTX_BYTES = 8 << 20
+PTX_BYTES = 4 << 20
+HEAVY_SECONDS = 20  # long enough for some uploads to be answered
 PAUSE_SECONDS = 0.002  # between the routes whose latency is measured
 
 GPUS = ["A100", "sm_89", "H100", "B200", "10.3", "RTX 5090", "GB10"]
@@ -115,7 +116,7 @@ def seconds_each(load: subprocess.Popen[str]) -> float:
     report = load.communicate()[0]
     rate = re.search(r"Requests/sec:\s*([\d.]+)", report)
     if not rate or not float(rate[1]) or "Non-2xx" in report or "Socket errors" in report:
-        raise SystemExit(f"Not every request got a 200:\n{report}")
+        raise SystemExit(f"Some request got no 200, or none was answered:\n{report}")
     return 1 / float(rate[1])
 
 
@@ -178,7 +179,7 @@ def latency_beside(env: Installed, script: str) -> Pair:
     def one_round() -> Pair:
         with server(env, OURS) as port:  # a new one, or the last load's tail would slow `idle`
             idle = median_latency(port)
-            load = start_load(env, port, script, HEAVY_CONNECTIONS, seconds=SECONDS + 4)
+            load = start_load(env, port, script, HEAVY_CONNECTIONS, HEAVY_SECONDS)
             time.sleep(2)
             beside = median_latency(port)
             seconds_each(load)
