@@ -17,19 +17,21 @@ _LIMITS: tuple[FindingCode, ...] = ("library_missing", "compiler_limited", "cpu_
 
 
 class Diagnosis(Record):
-    """A Python environment, held against one GPU.
+    """What `doctor` found when it checked a Python environment against one GPU.
+
+    `health` is "unknown" if no fault was found but something could not be judged, or if nothing in
+    the environment uses CUDA.
 
     Attributes:
         python: The interpreter whose environment was read.
         gpu: The GPU's compute capability.
         gpu_name: The GPU's name as it was given, without any `@driver`.
         driver: The driver's CUDA version; null where none was given.
-        health: The answer. It is "unknown" where nothing is at fault, but something that bears on
-            the answer could not be judged, or nothing in the environment uses CUDA.
-        healthy: Whether nothing is at fault.
-        at_fault: Who is to blame for the faults.
-        findings: All that was looked at.
-        not_checked: What was not looked at, for people. The wording may change.
+        health: The answer: "healthy", "unknown" or "faulty".
+        healthy: Whether no fault was found. It is true for a `health` of "unknown" too.
+        at_fault: Which of the GPU, the driver, the toolkit and the packages have a fault.
+        findings: One entry for each thing that was checked.
+        not_checked: What was not checked, for people. The wording may change.
     """
 
     python: str | None = None

@@ -12,10 +12,10 @@ class Cause(Record):
     Attributes:
         code: The kind of cause. Codes keep their meaning, and releases may add new ones.
         message: The cause, for people. Its wording may change.
-        remedy: The cure. For a candidate, it includes the command that settles the matter.
-        line: The first line of the text that shows it, counted from 1.
+        remedy: The cure. If the cause is not certain, it includes a command that settles it.
+        line: The number of the first line that shows the cause, counted from 1.
         excerpt: That line, without colours and prefixes, and cut short if it is long.
-        certain: False for a candidate, which the text suggests and cannot settle.
+        certain: False if the text only suggests this cause, and does not prove it.
     """
 
     code: CauseCode
@@ -27,10 +27,10 @@ class Cause(Record):
 
 
 class LogFacts(NamedMap[str | None]):
-    """What the text, or an option in its place, gave. An unknown one is null.
+    """The facts that `explain` took from the text or from its arguments. An unknown one is null.
 
     Attributes:
-        gpu: The GPU's compute capability; null too where the text lists several kinds.
+        gpu: The GPU's compute capability; also null if the text lists several kinds of GPU.
         toolkit: The CUDA release of the compiler.
         driver: The newest CUDA version that the driver supports.
         target: What the code was being compiled for, such as sm_121a.
@@ -50,9 +50,9 @@ class Explanation(Record):
     """What a pasted error or log means.
 
     Attributes:
-        summary: The answer in a sentence or two, also where there is no cause.
+        summary: The answer in a sentence or two. It is given even if no cause was found.
         causes: The likeliest first; empty if the error is of another kind, or is not recognised.
-        unrelated: A known error that is no architecture problem, such as "out of memory"; or null.
+        unrelated: The kind of a known error that is not about architectures, as "out of memory".
         facts: The GPU, toolkit, driver, target and build list that the answer rests on.
     """
 

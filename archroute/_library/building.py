@@ -24,16 +24,17 @@ def plan(
     """The fewest targets with which every GPU keeps its pipeline and has the required features.
 
     Args:
-        gpus: The GPUs to build for. One given as "H100@535" must load the build on that driver.
+        gpus: The GPUs to build for. Add a driver, as in "H100@535", if it must load the build.
         toolkit: The CUDA release that will build. By default one on this host is used.
         require: Features that every GPU must have.
         forward: Add PTX for future GPUs.
-        arch_list: A list to convert as it stands, as text or as `torch.cuda.get_arch_list()` gives
-            it. `gpus` and `require` are then only held against it.
-        format: How to read that list, such as "torch" or "cmake". By default its text decides.
+        arch_list: A list of your own, as text or from `torch.cuda.get_arch_list()`. Its targets are
+            kept, and `gpus` and `require` are only checked against it.
+        format: The format of `arch_list`, such as "torch" or "cmake". By default it is recognised
+            from the text.
         keep: What no GPU may lose: its "pipeline", or any of its "features".
-        kernels: The features that each kernel needs, by its name, as in `{"fa3": ["wgmma"]}`. Each
-            of at most 100 gets a list of its own, for the GPUs that can run it.
+        kernels: The features that each kernel needs, as in `{"fa3": ["wgmma"]}`. Each kernel gets a
+            list of its own, for the GPUs that can run it. There may be up to 100.
         cmake: The version of CMake that will read the list.
 
     Raises:

@@ -21,25 +21,26 @@ def check(
     ptxas: PathName | None = None,
     source: PathName | bytes | None = None,
 ) -> Report:
-    """Will this file run on the GPU? It is only read. Act on the report's `usable`.
+    """Say whether a file will run on a GPU. Act on the report's `usable`.
+
+    The file is read, and never loaded or run.
 
     Args:
-        path: That of PTX, a cubin, a fatbin, an object, a library, an executable, a wheel,
-            a conda or Debian package, an archive, a container image or a folder; or a file's
-            content as bytes.
-        gpu: A compute capability, a product or a local device, optionally with its driver as in
-            "H100@535"; None is `cuda:0`, or with an assembler the GPU that the PTX is for.
-        driver: Its CUDA version, or its own. A local device brings its own; for a named GPU the
-            newest is assumed.
-        toolkit: For PTX, ask whether this CUDA release's ptxas assembles it for its `.target`,
-            not whether the driver compiles it.
-        ptxas: The same, but this program is run, and has the last word.
+        path: The path of a PTX file, cubin, fatbin, object, library, executable, wheel, conda or
+            Debian package, archive, container image or folder. Or a file's content, as bytes.
+        gpu: A compute capability, a product or a local device. Add its driver as in "H100@535".
+            None is `cuda:0`; with `toolkit` or `ptxas`, it is the GPU of the PTX's `.target`.
+        driver: The driver, as "580.95.05" or as its CUDA version, "13.0". The default is the local
+            driver for a local device, and otherwise the newest.
+        toolkit: For a PTX file, ask whether this CUDA release's ptxas would assemble it. By default
+            the question is whether the driver would compile it.
+        ptxas: For a PTX file, run this assembler on it and report what it says.
         source: Another name for `path`.
 
     Raises:
         InvalidInput: An argument is malformed, or the source itself cannot be read.
         NoDevice: There is no such local GPU.
-        Unavailable: This machine ran short, as of room in the temporary folder.
+        Unavailable: This machine ran out of something, such as room in the temporary folder.
     """
     given = [each for each in (source, path) if each is not None]
     if len(given) != 1:
@@ -63,16 +64,18 @@ def check_arch_list(
     driver: VersionName | None = None,
     format: str | None = None,
 ) -> Report:
-    """Will a library that is built from this list run on the GPU?
+    """Say whether a library built from this list would run on a GPU.
 
     Args:
-        text: A build list, such as "8.0;9.0a+PTX", "90a-real;120" or nvcc's flags: bare, or as
-            it stands in a script or a configuration file. Or its items, as
-            `torch.cuda.get_arch_list()` gives them.
+        text: A build list, such as "8.0;9.0a+PTX", "90a-real;120" or nvcc's flags. It may be pasted
+            with the script around it, or be a sequence such as `torch.cuda.get_arch_list()`.
         gpu: A compute capability, a product or a local device; None is `cuda:0`.
-        toolkit: The CUDA release that builds it. Without it, versions are not checked.
-        driver: Its CUDA version, or its own. A local device brings its own.
-        format: How to read the list, such as "torch" or "cmake". By default its text decides.
+        toolkit: The CUDA release that builds the list. Without it, archroute cannot check that the
+            driver is new enough for the build.
+        driver: The driver, as "580.95.05" or as its CUDA version, "13.0". For a local device the
+            default is the local driver.
+        format: The list's format, such as "torch" or "cmake". By default it is recognised from the
+            text.
 
     Raises:
         InvalidInput: An argument, or an item of the list, is malformed.

@@ -13,8 +13,8 @@ def compare(a: GpuName, b: GpuName, *, toolkit: VersionName | None = None) -> Co
     Args:
         a: The GPU that it runs on now, named as for `route`.
         b: The GPU that it moves to.
-        toolkit: The CUDA release that builds for both. By default it is one on this host that
-            does, and else the newest for each.
+        toolkit: The CUDA release that builds for both. The default is one on this machine that can.
+            If there is none, each GPU gets the newest release that builds for it.
 
     Raises:
         InvalidInput: An argument is malformed.

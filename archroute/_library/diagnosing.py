@@ -21,12 +21,13 @@ def doctor(
 
     Args:
         gpu: A compute capability, a product or a local device; None is `cuda:0`.
-        driver: Its CUDA version, or its own. A local device brings its own.
-        python: Another interpreter, or its virtual environment, to read in place of this one. It
-            is run, to ask where its packages are.
+        driver: The driver, as "580.95.05" or as its CUDA version, "13.0". For a local device the
+            default is the local driver.
+        python: The interpreter or virtual environment to check, in place of the current one. The
+            interpreter is run, to ask where its packages are.
 
     Raises:
-        InvalidInput: An argument is malformed, or `python` is no interpreter.
+        InvalidInput: An argument is malformed, or `python` is not an interpreter.
         NoDevice: There is no such local GPU.
     """
     session = current_session()
@@ -43,16 +44,17 @@ def verify(
     learn: PathName | None = None,
     jobs: int | None = None,
 ) -> Verification:
-    """Hold the database against real assemblers. Each takes several seconds.
+    """Compare the database with real assemblers. Each one takes several seconds.
 
     Args:
-        ptxas: One assembler or several. With neither this nor `fetch`, all on this host are used.
-        fetch: CUDA releases whose ptxas to download with pip and use; True for all of them.
-        learn: An overlay file, to which what the database lacks is added. To load it, name it in
+        ptxas: The path of one assembler, or several. With neither this nor `fetch`, all those on
+            this machine are used.
+        fetch: The CUDA releases whose ptxas to download with pip, or True for all of them.
+        learn: An overlay file in which to record what the database lacks. To load it, name it in
             ARCHROUTE_DATA and call `refresh()`.
         jobs: How many assemblers run at once; by default one for each core.
 
     Raises:
-        InvalidInput: There is no ptxas, one cannot be fetched or run, or the file is unusable.
+        InvalidInput: There is no ptxas, one cannot be fetched or run, or the overlay is unusable.
     """
     return ask_verify(ptxas=ptxas, fetch=fetch, learn=learn, jobs=jobs)

@@ -16,15 +16,17 @@ def explain(
 ) -> Explanation:
     """Find the cause of an error from a CUDA compiler, driver, loader or framework.
 
-    The GPU, toolkit and driver are taken from the text, where the output of nvidia-smi,
-    collect_env or `nvcc --version` may stand too. An argument wins over the text.
+    The GPU, toolkit and driver are read from the text, which may include the output of nvidia-smi,
+    collect_env or `nvcc --version`. An argument overrides the text.
 
     Args:
-        text: One line or a whole log, of at most 16 Mi characters. Colours, prefixes and
-            timestamps may stay.
-        gpu: A compute capability, a product or a local device. None does not read this machine.
+        text: One line or a whole log, of up to 16,777,216 characters. Colours, prefixes and
+            timestamps are ignored.
+        gpu: A compute capability, a product or a local device. With None, only the text is used,
+            and not this machine.
         toolkit: The CUDA release of the compiler that ran.
-        driver: Its CUDA version, or its own. A local device brings its own.
+        driver: The driver, as "580.95.05" or as its CUDA version, "13.0". For a local device the
+            default is the local driver.
 
     Raises:
         InvalidInput: The text is too long, or an argument is malformed.

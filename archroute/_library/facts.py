@@ -15,7 +15,8 @@ def supports(target: str, feature: str, *, toolkit: VersionName | None = "latest
     Args:
         target: A target such as "sm_121a". For a GPU, use `route(gpu).has(feature)`.
         feature: A name from `features()`.
-        toolkit: A CUDA release: "12.8", "cu128" or "latest". None is the newest with the target.
+        toolkit: A CUDA release, such as "12.8", "cu128" or "latest". None means the newest that has
+            the target.
 
     Raises:
         InvalidInput: There is no such target, feature or toolkit.
@@ -24,7 +25,7 @@ def supports(target: str, feature: str, *, toolkit: VersionName | None = "latest
 
 
 def architecture(gpu: GpuName | None) -> Architecture:
-    """A GPU's limits, targets and products, with the evidence for them.
+    """Describe a GPU: its limits, targets and products, with the evidence for each.
 
     Args:
         gpu: A compute capability, a product or a local device; None is `cuda:0`.

@@ -17,24 +17,25 @@ def list_kernels(
     missing: bool = False,
     match: str | None = None,
 ) -> KernelList:
-    """Each kernel of a file, from the image that the GPU would load. The file is only read.
+    """List a file's kernels, from the images that a GPU would load. The file is never run.
 
     Args:
         source: The path of anything that `check` reads, or a file's content as bytes.
-        gpu: A compute capability, a product or a local device, optionally with its driver as in
-            "H100@535"; None is `cuda:0`.
-        driver: Its CUDA version, or its own. A local device brings its own; for a named GPU the
-            newest is assumed.
-        threads: The block size for each kernel's occupancy; by default its largest.
-        dynamic_smem: The bytes of dynamic shared memory for each kernel's occupancy.
-        missing: Give only the kernels that are missing or unsure. Every image for another GPU is
-            then searched for them, where otherwise only the first 32 MiB are.
-        match: Give only the kernels that have this text in their name, in any case.
+        gpu: A compute capability, a product or a local device. Add its driver as in "H100@535".
+            None is `cuda:0`.
+        driver: The driver, as "580.95.05" or as its CUDA version, "13.0". The default is the local
+            driver for a local device, and otherwise the newest.
+        threads: The block size for which occupancy is worked out. The default is each kernel's
+            largest.
+        dynamic_smem: The bytes of dynamic shared memory for which occupancy is worked out.
+        missing: List only the kernels that are missing or unsure. All images for other GPUs are
+            then searched, and not just the first 32 MiB of them.
+        match: List only the kernels that have this text in their name. Letter case is ignored.
 
     Raises:
         InvalidInput: An argument is malformed, or the source itself cannot be read.
         NoDevice: There is no such local GPU.
-        Unavailable: This machine ran short, as of room in the temporary folder.
+        Unavailable: This machine ran out of something, such as room in the temporary folder.
     """
     return ask_kernels(
         current_session(),

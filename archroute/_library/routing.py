@@ -43,13 +43,14 @@ def route(
     Args:
         gpu: A compute capability ("12.1", "sm_121", (12, 1)), a product ("GB10") or a local device
             ("cuda:1", a UUID, a `Device`, a framework's tensor or device). None is `cuda:0`.
-        toolkit: The assembler's CUDA release: "12.8", "cu128" or "latest".
-        ptxas: The assembler itself. With neither this nor `toolkit`, one on this host is used.
-        compiler: What writes the PTX, which caps the target and the PTX version. "nvrtc" is the
-            one that this process has loaded or would load, "nvcc" the one on PATH, and "triton"
-            the installed one with its ptxas. Or "llvm-22", "clang-22", or the path of nvcc, llc,
-            clang or libnvrtc. All but LLVM and clang bring their own toolkit.
-        driver: Its CUDA version ("13.0") or its own ("580.95.05"). A local device brings its own.
+        toolkit: The assembler's CUDA release, such as "12.8", "cu128" or "latest".
+        ptxas: The assembler's path. With neither this nor `toolkit`, one on this host is used.
+        compiler: The compiler that writes the PTX. The route keeps to the targets and PTX versions
+            that it knows. Give "nvrtc" (the one that this process has loaded or would load), "nvcc"
+            (the one on PATH), "triton", "llvm-22", "clang-22", or the path of nvcc, llc, clang or
+            libnvrtc. NVRTC, nvcc and Triton bring their own toolkit.
+        driver: The driver, as "580.95.05" or as its CUDA version, "13.0". For a local device the
+            default is the local driver.
         require: Features that the route must have.
         portability: "device" for this GPU's best target, "family" for one that its family shares,
             or "forward" for a plain one.
@@ -58,7 +59,7 @@ def route(
 
     Raises:
         InvalidInput: An argument is malformed, or the compiler is not there.
-        NoRoute: Nothing works. The error says what is at fault, and the cure.
+        NoRoute: No target meets the request. The error says what is at fault, and the cure.
         NoDevice: There is no such local GPU.
     """
     if (

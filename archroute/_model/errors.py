@@ -28,7 +28,7 @@ class InvalidInput(ArchrouteError, ValueError):
 
 
 class NoRoute(ArchrouteError):
-    """The question is well formed, and nothing works."""
+    """The question is well formed, but no target meets it."""
 
     code = "no_route"
 
@@ -40,7 +40,7 @@ class NoDevice(ArchrouteError):
 
 
 class Unavailable(ArchrouteError):
-    """This machine let the question down, as a full temporary folder does. There is no answer."""
+    """This machine could not do the work, for example because its temporary folder is full."""
 
     code = "unavailable"
 

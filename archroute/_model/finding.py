@@ -12,11 +12,11 @@ class Finding(Record):
     Attributes:
         code: What was found. Codes keep their meaning, and releases may add new ones.
         subject: What was looked at, such as "driver" or a package with its version.
-        status: Whether it is sound, worth a note, or at fault.
+        status: "ok", "note" for something worth knowing, or "fault".
         message: What was found, for people. Its wording may change.
-        at_fault: Who is to blame, for a fault.
+        at_fault: For a fault, whether the GPU, the driver, the toolkit or a package causes it.
         remedy: The cure. Every fault has one.
-        usable: For a package, the answer that `check` gives in its `usable`; else null.
+        usable: For a package, the `usable` that `check` would give it; otherwise null.
     """
 
     code: FindingCode

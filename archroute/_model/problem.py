@@ -9,7 +9,7 @@ from .record import Record
 
 
 class Problem(Record):
-    """One reason why code would not load, or is not sure to.
+    """One reason why code would not load, or might not.
 
     Attributes:
         code: What kind of problem it is. Codes keep their meaning, and releases may add new ones.
@@ -18,7 +18,7 @@ class Problem(Record):
         file: The file or archive member that it is in; null for a build list.
         line: The line, in PTX text.
         driver_error: The error that the CUDA driver would return, where that is known.
-        kernels: In a report's reasons, a few of the kernels that it stops.
+        kernels: A few of the kernels that it affects. Only a report's `reasons` have them.
     """
 
     code: ProblemCode

@@ -156,7 +156,7 @@ class NamedMap(Mapping[str, V]):
 
 
 class FrozenMap(NamedMap[V]):
-    """An immutable, hashable mapping from text. Its keys also read as attributes."""
+    """An immutable, hashable mapping with text keys. You can also read a key as an attribute."""
 
     __slots__ = ()
 

@@ -26,7 +26,7 @@ class InstalledDriver(Record):
 
     Attributes:
         version: Its own version, such as "580.95.05"; null where it cannot be read.
-        cuda_version: The newest CUDA that it supports; null where that cannot be read.
+        cuda_version: The newest CUDA version that it supports; null where that cannot be read.
     """
 
     version: str | None
@@ -42,7 +42,7 @@ class Toolchain(Record):
         toolkit: Its CUDA release, such as "12.8".
         source: How it was found, such as "PATH" or "Triton".
         used: Whether archroute's own routes use it.
-        reason: Why, or why not, for people. The wording may change.
+        reason: Why it is used or not, for people. The wording may change.
     """
 
     path: str
@@ -62,7 +62,7 @@ class Host(WithNotices):
         devices: Every GPU, hidden ones too.
         toolchains: Every working ptxas, the preferred one first.
         warnings: Each of the notices as a sentence.
-        notices: What could not be read or used, and why there is no GPU if there is none.
+        notices: What could not be read or used. If there is no GPU, one says why.
     """
 
     driver: InstalledDriver | None
@@ -75,11 +75,11 @@ class Host(WithNotices):
     _not_compared = ("notices", "cpu")  # so that a host stored without them equals a fresh one
 
     def device(self, gpu: GpuName | None = None) -> Device:
-        """The one of `devices` that a tensor, a framework's device, an index or a UUID stands for.
+        """Find the entry of `devices` for a tensor, a framework's device, an index or a UUID.
 
         Raises:
-            InvalidInput: It names a kind of GPU, such as "H100", and not a device.
-            NoDevice: It is not among them, or which of them it is cannot be learned.
+            InvalidInput: `gpu` names a kind of GPU, such as "H100", and not a device.
+            NoDevice: It is not among the devices, or archroute cannot tell which one it is.
         """
         card = _card(current_session(), plain_gpu(gpu))
         for device in self.devices:

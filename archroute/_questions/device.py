@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 class Hardware(Record):
-    """What the CUDA driver says of a visible GPU, or under MIG of the instance in use.
+    """The CUDA driver's figures for a visible GPU. With MIG, they are for the instance in use.
 
     Attributes:
         sm_count: Its multiprocessors; null where that is not reported.
@@ -26,21 +26,21 @@ class Hardware(Record):
 
 
 class Device(Record):
-    """One local GPU. It may be given wherever a GPU is asked for.
+    """One local GPU. You can pass it wherever a GPU is asked for.
 
-    The first use of `sm_count`, `l2_cache_bytes` or `memory_bandwidth` asks the CUDA driver in a
-    child process, unless `hardware` has them. They are None for a hidden GPU or another machine's.
+    Unless `hardware` is set, reading `sm_count`, `l2_cache_bytes` or `memory_bandwidth` asks the
+    CUDA driver once, in a child process. They are None for a hidden GPU or another machine's.
 
     Attributes:
         name: The product's name; null where the query failed.
         uuid: Its UUID; null where the query failed.
-        mig_uuid: That of the MIG instance in use, if any.
+        mig_uuid: The UUID of the MIG instance in use, if any.
         compute_capability: As text such as "12.1"; null where the query failed.
         nvml_index: Its number in nvidia-smi; null where only the CUDA driver saw it.
-        visible: Whether CUDA shows it; null where that depends on an order that cannot be learned.
-        cuda_index: The N of `cuda:N`; null where it is hidden, or the order cannot be learned.
+        visible: Whether CUDA can see it; null if that depends on the GPUs' order, which is unknown.
+        cuda_index: The N of `cuda:N`; null if it is hidden, or the GPUs' order is unknown.
         memory_bytes: Its memory; null where that is not reported, as on GB10 and Jetson.
-        route: Its route; null where the host has ptxas, and none builds for this GPU.
+        route: Its route; null if the host has a ptxas, but none that builds for this GPU.
         hardware: Its SM count, L2 size and bandwidth; null unless `hardware` was asked for.
     """
 

@@ -28,15 +28,15 @@ class Comparison(WithNotices):
 
     Attributes:
         compute_capabilities: The two GPUs.
-        toolkits: The CUDA release of each one's route.
-        targets: Their best targets, or those that were named.
-        pipelines: Those targets' best matrix paths.
-        highlights: Where they differ in what matters: each one's full-speed feature, or null.
+        toolkits: The CUDA release that each GPU was routed for.
+        targets: Each GPU's best target, or the target that was named.
+        pipelines: The matrix pipelines of those targets.
+        highlights: Major abilities that differ: the feature that gives each at full speed, or null.
         lost: The features that a has and b lacks, the most important first.
         gained: The features that b has and a lacks.
-        caveats: For b's features, where the notes on being emulated or slow differ; null for none.
-        limits: The hardware limits that differ, or that only one of the two is known to have.
-        unknown_limits: The limits that cannot be compared, since one or both are unknown.
+        caveats: The two notes on each feature of b whose emulation or slowness differs from a's.
+        limits: The hardware limits that differ. One that is unknown for one GPU has null there.
+        unknown_limits: The limits that are unknown for one GPU or both, and so may differ.
         warnings: Each of the notices as a sentence.
         notices: What was assumed or is unknown.
     """

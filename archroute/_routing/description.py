@@ -18,7 +18,7 @@ class Evidence(Record):
     """How a fact is known.
 
     Attributes:
-        source: A short name for it.
+        source: The source's short name in the database.
         kind: Whether it was assembled, run on hardware, read in a source, or inferred.
         detail: What was run or read.
     """
@@ -35,7 +35,7 @@ class TargetSupport(Record):
         name: The target, such as "sm_121a".
         min_ptx_version: The lowest PTX version that may name it.
         toolkits: The CUDA releases that know it, oldest first.
-        pipeline: Its best matrix path.
+        pipeline: Its best matrix pipeline.
         features: The lowest PTX version of each feature that it has.
         caveats: A note on each of those that is emulated or slow.
     """
@@ -55,14 +55,14 @@ class Architecture(Record):
         compute_capability: The GPU, as text such as "12.1".
         name: Its generation, such as "Blackwell".
         known: Whether the database has it. If not, its other fields are null or empty.
-        former_capability: The number that older toolkits and drivers gave it.
+        former_capability: The number that older toolkits and drivers gave it, as 10.1 for Thor.
         jetson: Whether it is a Jetson, which is sure to run only its own cubins.
-        pipeline: The matrix path of its best target.
+        pipeline: The matrix pipeline of its best target.
         tensor_memory: Whether its best target has tensor memory.
-        targets: Its own targets.
-        target_details: What each of those has.
+        targets: Its plain, `f` and `a` targets.
+        target_details: The features and toolkits of each of those targets.
         limits: Its hardware limits.
-        products: The products that have it.
+        products: The products with this compute capability.
         notes: What else a kernel author should know.
         evidence: How each of these facts is known.
     """
@@ -86,12 +86,12 @@ class Feature(Record):
     """An instruction, or a group of them, that some targets have.
 
     Attributes:
-        name: The name by which a route has it, and by which it is required.
+        name: Its name, as `has`, `supports` and `require` take it.
         description: What it is.
         targets: The lowest PTX version on each target that has it.
-        toolkits: The first and last CUDA release that assemble it for each, as in "12.8-12.9".
+        toolkits: For each target, the first and last CUDA release that has it, as "12.8-12.9".
         caveats: A note for each target on which it is emulated or slow.
-        probes: The PTX statements that ptxas was asked to assemble.
+        probes: The PTX statements that `verify` assembles to test for it.
         evidence: How this is known.
     """
 

@@ -12,15 +12,17 @@ from .choice import Build
 
 
 class Flags(NamedMap[list[str] | None]):
-    """Each compiler's arguments, as attributes or as a mapping; null where it cannot comply.
+    """The arguments that make each compiler produce a route, as attributes or as a mapping.
+
+    The route's `reasons` say which releases of LLVM and clang accept theirs, and whether those ask
+    for an older PTX version than the route's.
 
     Attributes:
-        ptxas: For ptxas, which makes only cubins.
-        nvcc: For nvcc, which writes only its own toolkit's PTX version.
-        nvrtc: For NVRTC, which does the same.
-        llvm: For LLVM's NVPTX back end. A route's reasons say which release takes them, and where
-            they give an older PTX version than the route's.
-        clang: For clang's CUDA mode, likewise.
+        ptxas: For ptxas; null if the route's output is PTX, since ptxas makes only cubins.
+        nvcc: For nvcc; null if the output is PTX of an older version than the toolkit writes.
+        nvrtc: For NVRTC; null in the same case as for nvcc.
+        llvm: For LLVM's NVPTX back end, as in llc; null if no release can build the route.
+        clang: For clang's CUDA mode; null if no release can build the route.
     """
 
     __slots__ = ()

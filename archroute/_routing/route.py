@@ -23,33 +23,30 @@ class Route(WithNotices):
     """How to compile for one GPU. It is immutable and hashable.
 
     Attributes:
-        compute_capability: The GPU, as text such as "12.1". Text does not sort as versions do.
-        pipeline: The best matrix path that the target has.
+        compute_capability: The GPU, as text such as "12.1". To compare GPUs, use `capability`.
+        pipeline: The best matrix pipeline that the target has.
         target: The name for both `.target` and `--gpu-name`, such as "sm_121a".
-        ptx_version: The newest PTX version that every consumer reads.
-        min_ptx_version: The oldest with which the target and the required features assemble.
-        output: What is handed to the driver. It is PTX for a GPU that no known cubin runs on.
-        portability: How widely the code was asked to run.
+        ptx_version: The newest PTX version that all the tools involved can read.
+        min_ptx_version: The oldest PTX version that has the target and the required features.
+        output: What the driver is given. It is "ptx" if no known cubin runs on the GPU.
+        portability: The portability that was asked for.
         toolkit: The assembler's CUDA release.
         ptxas: The assembler's path; null for NVRTC, and where only a release was given or assumed.
-        compiler: The compiler that was routed for, such as "nvrtc-12.8", "nvcc-13.0",
-            "triton-3.5.1", "llvm-22" or "clang-22"; null where none was named.
-        compiler_path: Its file, or Triton's folder; null where only a release was given.
-        driver: The CUDA version of the driver that was allowed for, if any.
+        compiler: The compiler, such as "nvrtc-12.8" or "llvm-22"; null if none was named.
+        compiler_path: That compiler's file, or Triton's folder; null if only a release was given.
+        driver: The CUDA version of the driver that the route was checked against, if any.
         tensor_memory: Whether the target has tensor memory.
         features: The features that assemble for the target, in this toolkit and PTX version.
         caveats: A note on each of those features that is emulated or slow.
         limits: The GPU's hardware limits.
         runs_on: The known compute capabilities that are sure to run this output.
-        degraded: Whether the newest toolkit and driver, with no LLVM to hold them back, would give
-            another target.
-        lost_features: What that other target would add.
+        degraded: Whether a newer toolkit, driver, compiler or PTX would give a better target.
+        lost_features: The features that the better target would add.
         reasons: Why this route was chosen, for people. The wording may change.
         warnings: Each of the notices as a sentence.
         notices: What was assumed or given up.
         flags: The arguments that make each compiler produce this route.
-        cache_key: A filename-safe digest of target, pipeline, PTX version, output, assembler
-            and the compiler, if one was named.
+        cache_key: A filename-safe digest of target, pipeline, PTX, output, assembler and compiler.
     """
 
     # These follow from the rest, so a route that an earlier release stored equals a fresh one.
@@ -100,9 +97,9 @@ class Route(WithNotices):
 
     @property
     def capability(self) -> tuple[int, int]:
-        """The GPU as numbers that compare rightly, such as `(12, 1)`.
+        """The GPU as numbers that sort correctly, such as `(12, 1)`.
 
-        A larger capability does not imply more features: ask `has` for those.
+        A larger capability does not imply more features. Ask `has` for those.
         """
         major, minor = Capability.of(self.compute_capability)
         return major, minor
@@ -111,7 +108,7 @@ class Route(WithNotices):
         """Whether all these features assemble for this route.
 
         Raises:
-            InvalidInput: A name is no feature. `archroute.features()` lists them.
+            InvalidInput: A name is not a feature. `archroute.features()` lists them.
         """
         # Every name is looked up, so that a typo is not hidden behind a missing feature.
         unlisted = [

@@ -28,24 +28,26 @@ class _Demangled:
 class Kernel(Record):
     """One kernel. Its figures are null unless it is `native`, since only a cubin records them.
 
+    `status` is "native" if the GPU loads a cubin that has the kernel, "jit" if the driver compiles
+    it from PTX, "missing" if neither is so, and "unsure" if there is no guarantee.
+
     Attributes:
         name: Its symbol, as in the file.
-        demangled: Its C++ signature, as c++filt gives it; or an outline, where that gives none.
-        status: `native` if the GPU loads a cubin with it, `jit` if the driver compiles it from
-            PTX, `missing` if it does neither, and `unsure` if that cannot be told.
+        demangled: Its C++ signature as c++filt prints it, or an outline if that is not available.
+        status: How the GPU gets it: "native", "jit", "missing" or "unsure".
         file: The file or archive member that it is in.
-        target: That of the image that the GPU loads; if it is missing, of one that has it.
+        target: The target of the loaded image. For a missing kernel, that of an image that has it.
         registers: Registers for each thread.
         static_smem: Bytes of shared memory that it declares, without the driver's reserve.
-        stack_bytes: Bytes of stack for each thread; null too where recursion leaves no bound.
+        stack_bytes: Bytes of stack for each thread; also null if recursion leaves no bound.
         max_threads: The largest block that launches, by its registers and its launch bounds.
         required_threads: The only block size that it takes, where it has `.reqntid`.
         barriers: The named barriers that it uses.
-        code_bytes: The size of its code. A few hundred bytes can be a body that was compiled out.
-        threads: The block size that the next three are for: as asked, or else `max_threads`.
+        code_bytes: The size of its code. A few hundred bytes can mean that `#if` left its body out.
+        threads: The block size that its occupancy is for: the one given, or else `max_threads`.
         blocks_per_sm: The blocks that one SM holds; 0 if that launch would be refused.
-        occupancy: Their warps, as a share of what an SM can hold, from 0 to 1.
-        limited_by: The limit that binds.
+        occupancy: The warps of those blocks, as a share of what an SM can hold, from 0 to 1.
+        limited_by: The resource that sets `blocks_per_sm`.
     """
 
     name: str
@@ -88,22 +90,23 @@ class Kernel(Record):
 
 
 class KernelList(WithNotices, Sequence[Kernel]):
-    """A file's kernels for one GPU. It is a sequence of them, too.
+    """A file's kernels for one GPU. You can index it and loop over it.
+
+    A file does not record dynamic shared memory, so each occupancy assumes `dynamic_smem`, and that
+    the kernel has opted in if it must.
 
     Attributes:
         path: What was read.
         gpu: The compute capability.
         gpu_name: The GPU as it was given.
         driver: The driver's CUDA version; null where the newest was assumed.
-        dynamic_smem: The bytes of dynamic shared memory that each occupancy assumes, with the
-            opt-in where they need it. A file does not record them.
-        complete: Whether all was read. If not, `problems` says what was not.
+        dynamic_smem: The bytes of dynamic shared memory that each occupancy assumes.
+        complete: Whether the whole input was read. If not, `problems` names the unread parts.
         counts: How many kernels have each status, before any were filtered out.
-        problems: What was not read, a binary for another CPU, and why kernels are missing or
-            unsure.
+        problems: Unread parts, binaries for another CPU, and why kernels are missing or unsure.
         warnings: The notices as text.
         notices: What the answer assumed or left out.
-        kernels: In the order of the files.
+        kernels: The kernels, in the order of their files.
     """
 
     path: str

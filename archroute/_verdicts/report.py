@@ -12,10 +12,10 @@ class FatbinCounts(NamedMap[int]):
     """How many fatbins have each outcome, as attributes or as a mapping.
 
     Attributes:
-        native: Those with machine code that this GPU runs.
-        jit: Those that load through the driver's PTX compiler.
-        unsure: Those for which there is no guarantee.
-        fails: Those that do not load. An unreadable file counts as one.
+        native: Fatbins with machine code that this GPU runs.
+        jit: Fatbins that load only after the driver has compiled their PTX.
+        unsure: Fatbins that may load, with no guarantee.
+        fails: Fatbins that do not load. An unreadable file counts as one.
     """
 
     __slots__ = ()
@@ -44,10 +44,10 @@ class FileReport(Record):
     """The verdict on one file or archive member.
 
     Attributes:
-        path: Where it is. A member's path follows that of its archive.
+        path: The file's path. An archive member's path starts with its archive's.
         verdict: The verdict on this file alone.
         fatbins: How many of its fatbins have each outcome.
-        images: What it holds.
+        images: Its cubins and PTX, counted by target.
     """
 
     path: str
@@ -59,24 +59,26 @@ class FileReport(Record):
 class Report(WithNotices):
     """Whether a file, a folder or a build list runs on one GPU.
 
+    Act on `usable`. It is "yes" if the input works there, and "limited" if its main library works
+    but some other part does not. It is "unknown" if a part was not read or has no guarantee. It is
+    "no" if the main library does not load or is for another CPU, or the driver does not support the
+    GPU. A problem that more than 50 files share is given once.
+
     Attributes:
         path: What was checked; null for a build list.
         gpu: The GPU's compute capability.
         gpu_name: The GPU's name as it was given, without any `@driver`.
         driver: The driver's CUDA version; null where the newest was assumed.
-        verdict: The worst outcome of any fatbin, or partial where some fail and some do not.
-        usable: What to act on. "yes": it works here. "limited": its core works, and some of it
-            does not. "unknown": something was not read, or has no guarantee. "no": its core does
-            not load, it is for another CPU, or the driver does not drive the GPU.
-        reasons: Why `usable` is not "yes", the worst first, with the libraries and some kernels.
+        verdict: The worst outcome of any fatbin, or "partial" if only some of them fail.
+        usable: Whether it will work for you: "yes", "limited", "unknown" or "no".
+        reasons: Why `usable` is not "yes", the worst first. Each names the libraries affected.
         fatbins: How many fatbins have each outcome.
-        images: What was found.
-        files: The same for each file that holds device code, or could not be read.
-        problems: Why code would not load, harmless or not. One that more than 50 files share is
-            given once.
+        images: The cubins and PTX that were found, counted by target.
+        files: The verdict and counts for each file that holds device code, or could not be read.
+        problems: Why each piece of code would not load, whether that is harmless or not.
         warnings: Each of the notices as a sentence.
         notices: What was assumed or left unread.
-        formats: A build list in each format, or null where a format cannot express it.
+        formats: For a build list, the list in each format; null where a format cannot express it.
     """
 
     path: str | None

@@ -14,10 +14,10 @@ class Mismatch(Record):
 
     Attributes:
         kind: What differs.
-        target: The target that it is about, if one.
-        feature: The feature that it is about, if one.
+        target: The target that it is about, if any.
+        feature: The feature that it is about, if any.
         database: The version that the database gives; null for unsupported.
-        ptxas: The version that ptxas showed; null for unsupported.
+        ptxas: The version that was measured with ptxas; null for unsupported.
         message: The difference, for people. Its wording may change.
     """
 
@@ -30,14 +30,14 @@ class Mismatch(Record):
 
 
 class ToolkitResult(Record):
-    """The database against one ptxas.
+    """How the database compares with one ptxas.
 
     Attributes:
         path: Where that ptxas is.
         version: Its full version.
         targets: How many targets it has.
         cells: How many pairs of a feature and a target were verified.
-        unchecked_cells: How many were not, as for instructions that are newer than it.
+        unchecked_cells: How many pairs could not be verified, as for instructions newer than it.
         mismatches: The differences.
     """
 
@@ -50,15 +50,15 @@ class ToolkitResult(Record):
 
 
 class Verification(WithNotices):
-    """The database against real assemblers.
+    """How the database compares with real assemblers.
 
     Attributes:
-        cells: How many cells were verified, over all of them.
+        cells: How many pairs of a feature and a target were verified, summed over the assemblers.
         mismatches: How many differences there are.
-        toolkits: The result for each.
-        learned: What was added to the overlay, under its keys; null if none was named.
+        toolkits: The result for each assembler.
+        learned: What was added to the overlay, in its format; null if `learn` was not given.
         warnings: Each of the notices as a sentence.
-        notices: The assemblers that were found and could not be used.
+        notices: One for each assembler that was found but could not be used.
     """
 
     cells: int

@@ -18,15 +18,16 @@ __all__ = ["Environment", "configure", "early_config_prune", "environment"]
 
 
 def environment(gpu: GpuName | None = None, *, driver: VersionName | None = None) -> Environment:
-    """The variables that give the installed Triton a ptxas for the GPU; none if it has one.
+    """The variables that give the installed Triton a ptxas for the GPU; none if it needs none.
 
     Args:
         gpu: A compute capability, a product or a local device; None is `cuda:0`.
-        driver: The driver that must load the result. A local device brings its own.
+        driver: The driver that must load the result. For a local device the default is the local
+            driver.
 
     Raises:
-        NoRoute: The host has no such ptxas, or this Triton cannot compile for the GPU with any.
-            The remedy is the command that installs one that does.
+        NoRoute: This machine has no suitable ptxas, or this Triton cannot compile for the GPU with
+            any. The remedy is a command that installs what is needed.
         InvalidInput: An argument is malformed.
         NoDevice: There is no such local GPU.
     """
@@ -53,24 +54,25 @@ def early_config_prune(
 ) -> Callable[..., list[Any]]:
     """A function for `triton.autotune(..., prune_configs_by={"early_config_prune": ...})`.
 
-    It drops configurations that cannot fit in shared or tensor memory, and always leaves one. For
-    any kernel, it runs Triton's compiler just far enough to learn what that allocates.
+    It drops configurations that cannot fit in shared or tensor memory, and always leaves one. It
+    runs Triton's compiler just far enough to learn what each configuration allocates.
 
-    Called outside Triton's autotuner and without `kernel`, it has only the arguments. It then uses
-    a lower bound where they are those of a plain matmul, whose K loop loads an A and a B tile
-    straight into one `tl.dot`, and keeps everything otherwise. `dtype`, `block_names` and `k_major`
-    serve only that bound.
+    If you call it outside Triton's autotuner and give no `kernel`, it sees only the kernel's
+    arguments. If those look like a plain matmul's, it assumes that the K loop loads one tile of A
+    and one of B straight into one `tl.dot`, and drops what cannot fit even so. Otherwise it keeps
+    everything. `dtype`, `block_names` and `k_major` matter only for such a call.
 
     Args:
-        gpu: By default, the device of the first tensor argument.
+        gpu: The GPU to prune for. The default is the device of the first tensor argument.
         dtype: The operands' type; by default the narrowest, if two tensor arguments have it.
-        block_names: The tile's M, N and K; by default BLOCK_M or BLOCK_SIZE_M, and so on.
-        k_major: A promise that both operands are contiguous along K, which lets more 8-bit
-            configurations be dropped.
-        kernel: The `triton.jit` function; by default that of the autotuner which calls.
+        block_names: The names of the tile's M, N and K; by default BLOCK_M or BLOCK_SIZE_M, and so
+            on.
+        k_major: A promise that both operands are contiguous along K. More can then be dropped for
+            8-bit and 32-bit types.
+        kernel: The `triton.jit` function. The default is the calling autotuner's.
 
     Raises:
-        InvalidInput: An argument is malformed, or the bound finds no tile under those names.
+        InvalidInput: An argument is malformed, or the tile's sizes are not found under those names.
     """
     from ._triton import allocation, autotune, plain_matmul
 

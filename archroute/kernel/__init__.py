@@ -61,28 +61,28 @@ def select_mma(
     """The best MMA that the GPU's route has for a tile, and whether the tile fits.
 
     Args:
-        gpu: A compute capability, a product or a local device; None is `cuda:0`. A `Route` gets
-            only what its own target, toolkit and PTX version have.
+        gpu: A compute capability, a product or a local device; None is `cuda:0`. Give a `Route` to
+            keep to its target, toolkit and PTX version.
         a: A's type (f16, e4m3, torch.bfloat16) or scaled format (mxfp8, nvfp4).
         b: The same for B.
-        tile: (m, n, k), or text such as "128x128x64". With two CTAs it is that of both together.
-        accumulator: By default f32, s32 or f64, as the operands need.
+        tile: (m, n, k), or text such as "128x128x64". For a pair of CTAs, it is the pair's tile.
+        accumulator: The accumulator's type. The default is f32, s32 or f64, as the operands need.
         scale: The block scales' type: ue8m0, ue4m3 or ue5m3.
         scale_block: How many values share a scale: 16 or 32.
-        stages: How many operand buffers to count.
+        stages: How many buffers of operands are in shared memory.
         cta_group: 1, or 2 for a pair of CTAs.
         toolkit: The assembler's CUDA release. By default one on this host is used.
         a_in_tmem: Keep A in tensor memory, not in shared memory.
         target: The target that the kernel is built for, such as sm_100f. By default it is the
             route's.
         epilogue_bytes: The shared memory that the kernel needs besides its stages.
-        accumulator_stages: How many accumulators it holds at once.
+        accumulator_stages: How many accumulators the kernel holds at once.
 
     Raises:
         InvalidInput: An argument is malformed, no MMA multiplies these types, or the GPU does not
             run the target.
-        NoRoute: The GPU has no route, the toolkit lacks the target, or an option needs a
-            tcgen05.mma that is not there.
+        NoRoute: The GPU has no route, the toolkit lacks the target, or an option needs tcgen05.mma
+            and the target lacks it.
         NoDevice: There is no such local GPU.
     """
     from .._questions.mma import ask_mma  # which itself imports from this package
@@ -116,7 +116,7 @@ def occupancy(
     max_threads: int | None = None,
     barriers: int = 1,
 ) -> Occupancy:
-    """Whether a launch works, how many of its blocks an SM holds, and what would lift the limit.
+    """Say whether a launch works, how many blocks an SM holds, and what would let it hold more.
 
     It assumes that the kernel has opted in to large shared memory, and a notice says when it must.
     Clusters, tensor memory and a smaller carve-out are not counted; each can only lower the figure.
@@ -125,7 +125,8 @@ def occupancy(
         gpu: A compute capability, a product or a local device; None is `cuda:0`.
         threads: The threads in one block.
         registers: The registers for each thread, as ptxas or `list_kernels` gives them.
-        static_smem: The bytes of shared memory that the kernel declares, without the reserve.
+        static_smem: The bytes of shared memory that the kernel declares, without those that the
+            driver reserves.
         dynamic_smem: The bytes of shared memory that the launch asks for.
         max_threads: The kernel's own bound on a block, as from `__launch_bounds__`.
         barriers: The named barriers that the kernel uses.
@@ -151,8 +152,8 @@ def occupancy(
 class TensorMemory(MemoryModel):
     """A CPU model of the tensor memory of one CTA and, for two-CTA layouts, of its peer.
 
-    What the hardware would punish with a hang or undefined values raises `InvalidInput` here. As a
-    context manager it checks that all was freed. It is not safe to share between threads.
+    A mistake that would hang the hardware or give undefined values raises `InvalidInput` here. As a
+    context manager, it checks that everything was freed. It is not safe to share between threads.
 
     Args:
         gpu: A compute capability, a product or a local device; None is `cuda:0`.

@@ -25,7 +25,7 @@ def _kind_name(value: object) -> str:
 class InstructionDescriptor(Record):
     """A verified instruction descriptor for tcgen05.mma. An illegal one raises `InvalidInput`.
 
-    Without `target`, `cta_group` and `ws`, it takes whatever is legal in some form of the kind.
+    Without `target`, `cta_group` and `ws`, it is accepted if any form of its `kind` allows it.
 
     Attributes:
         kind: The instruction's `.kind`, such as "f16" or "mxf4nvf4".
@@ -48,9 +48,9 @@ class InstructionDescriptor(Record):
         sf_id_b: The same for B's.
         sfa_lanes: The lanes over which A's scales lie: 32 or 128.
         sparsity_version: The layout of the sparsity metadata, for fp4: 1 on sm_107a, and else 0.
-        target: The target that must have all this, if one was given.
-        cta_group: The `.cta_group` that it must be legal for, if one was given.
-        ws: Whether it is for the `.ws` form, if that was said.
+        target: The target that it was checked against, if one was given.
+        cta_group: The `.cta_group` that it was checked against, if one was given.
+        ws: Whether it is for the weight-stationary form, `.ws`; null if that was left open.
     """
 
     kind: str
@@ -141,7 +141,7 @@ class InstructionDescriptor(Record):
 
     @property
     def stricter_in_cutlass(self) -> tuple[str, ...]:
-        """Why CUTLASS has no atom for this shape, for people. It is empty where there is one."""
+        """Why CUTLASS has no wrapper for this shape, for people. It is empty if CUTLASS has one."""
         shape = (self.m, self.n, self.k)
         refusals = [
             refuses_shape(self.kind, shape, form.cta_group, sparse=self.sparse, ws=form.ws)

@@ -38,24 +38,27 @@ class RegisterPlace(Record):
 class Fragment(Record):
     """How an operand of mma.sync or wgmma, or the data of tcgen05.ld or .st, lies in registers.
 
-    An element's (row, column) is the sum of `thread_steps` over the set bits of its thread's number
-    and of `value_steps` over those of its own. What is not modelled raises `InvalidInput`.
+    Give an opcode or an `MmaPlan`. A plan for tcgen05.mma gives the tcgen05.ld with which one warp
+    reads a part of the accumulator. A form that is not modelled raises `InvalidInput`.
+
+    To find an element's (row, column), add up one of `thread_steps` for each set bit of its
+    thread's number, and one of `value_steps` for each set bit of its number within the thread. In
+    f16's m8n8k4, which does four products at once, the two bits that pick the product have a step
+    of (0, 0).
 
     Attributes:
-        instruction: The opcode. One may be given, or an `MmaPlan`. A plan for tcgen05.mma gives a
-            tcgen05.ld with which one warp reads a part of the accumulator.
+        instruction: The opcode.
         operand: "a", "b", or "d" for the accumulator, which may also be given as "c".
-        dtype: The element type. It is given only for a copy, where it is f32 by default.
-        shape: (M, K) for A, (N, K) for B, (M, N) for D, and (lanes, elements along one) for a copy.
-        threads: How many threads hold it.
-        values: How many elements each holds.
-        registers: How many registers those take. They have 32 bits, or 64 for f64.
+        dtype: The element type. You give it only for tcgen05.ld or .st, where the default is f32.
+        shape: (M, K) for A, (N, K) for B, (M, N) for D; (lanes, elements per lane) for .ld or .st.
+        threads: How many threads hold the operand.
+        values: How many elements each thread holds.
+        registers: How many registers each thread needs. They have 32 bits, or 64 for f64.
         slot_bits: The bits from one element of a register to the next.
         first_bit: The bit of its slot at which an element starts.
-        thread_steps: The (rows, columns) that each bit of a thread's number moves by, lowest first.
-            f16's m8n8k4 is four products at once, and the two bits that choose one move by nothing.
+        thread_steps: The (rows, columns) that each bit of a thread's number adds, lowest bit first.
         value_steps: The same for each bit of an element's number within its thread.
-        col_stride: For a copy, that of the `TmemLayout` that it reads or writes; otherwise null.
+        col_stride: For .ld or .st, the `col_stride` of the `TmemLayout` it copies; otherwise null.
     """
 
     instruction: str

@@ -55,9 +55,10 @@ def _power_of_two(value: object, name: str, highest: int = 1 << 20) -> int:
 
 
 class TmemLayout(Record):
-    """A verified layout for an M x N tile, or with `(buffers, M, N)` for several side by side.
+    """The tensor-memory layout of an M x N tile, or of several such tiles side by side.
 
-    It is not held against any capacity. A layout that Triton would refuse raises `InvalidInput`.
+    A layout that Triton would refuse raises `InvalidInput`. Its size is not checked against any
+    GPU's capacity.
 
     Attributes:
         shape: (M, N) or (buffers, M, N), where M and N are powers of two.
@@ -66,7 +67,7 @@ class TmemLayout(Record):
         block_n: The columns of one MMA's block.
         col_stride: How many element slots lie from one column of the tile to the next.
         two_ctas: Whether a pair of CTAs shares the rows.
-        fp4_padded: Whether each half of a byte gets a byte of its own.
+        fp4_padded: Whether each fp4 value gets a byte of its own.
         lanes: The lanes that it takes in each CTA.
         columns: The columns that it takes in each CTA.
     """

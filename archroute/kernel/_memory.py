@@ -32,8 +32,8 @@ class Allocation(Record):
     """A range of tensor-memory columns.
 
     Attributes:
-        column: Its first column, which is also its address: lane 0 of that column.
-        columns: How many it has.
+        column: Its first column. This is also its address, since it starts at lane 0.
+        columns: How many columns it has.
         exclusive: Whether it must be the only live allocation.
     """
 
@@ -53,7 +53,7 @@ class MemoryModel:
         self._dtypes: dict[tuple[int, TmemLayout], Any] = {}
 
     def allocate(self, columns: int | TmemLayout, *, exclusive: bool = False) -> Allocation:
-        """Take this many columns, or the smallest allocation that holds a layout."""
+        """Allocate this many columns, or the smallest allocation that holds a given layout."""
         rules = kernels()["tensor_memory"]
         if isinstance(columns, TmemLayout):
             columns = allocation_for(columns.columns, exclusive) or columns.columns

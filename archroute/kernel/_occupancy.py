@@ -22,12 +22,12 @@ _CHANGES = {
 
 
 class Lift(Record):
-    """A change with which the launch works, or puts more warps on an SM.
+    """A change that makes the launch work, or puts more warps on an SM.
 
     Attributes:
         change: The arguments of `occupancy` to change together, with their new values.
-        blocks_per_sm: The blocks on one SM after it.
-        warps_per_sm: The warps on one SM after it.
+        blocks_per_sm: The blocks on one SM after the change.
+        warps_per_sm: The warps on one SM after the change.
     """
 
     change: FrozenMap[int]
@@ -49,13 +49,13 @@ class Occupancy(WithNotices):
         blocks_per_sm: The blocks resident on one SM; 0 if it does not launch.
         warps_per_sm: The warps in those blocks.
         occupancy: Those warps as a share of what an SM can hold, from 0 to 1.
-        limited_by: The limit that binds. Where several do, `blocks_by_limit` shows them.
-        blocks_by_limit: The blocks that each limit would allow alone, where it sets a bound.
-        message: That limit with its figures, for people.
-        remedy: What would lift it, for people; null where nothing would.
-        lifts: The same as data. Each is an alternative.
+        limited_by: The resource that sets `blocks_per_sm`. `blocks_by_limit` shows any ties.
+        blocks_by_limit: How many blocks each resource alone would allow, if it sets a bound.
+        message: The limit and its figures, for people.
+        remedy: What would raise the limit, for people; null if nothing would.
+        lifts: The same changes as data. Any one of them is enough.
         warnings: The notices as text.
-        notices: What the answer assumed, or what the launch needs besides.
+        notices: What the answer assumed, or what else the launch needs.
     """
 
     gpu: str

@@ -25,7 +25,7 @@ class ScaleWindow(Record):
         start: The rank-5 index of its first scale.
         shape: Its size along each axis.
         strides: The packed tensor's strides, in bytes.
-        offset: Its first scale, in bytes from the start.
+        offset: The position of its first scale, in bytes from the start.
     """
 
     start: tuple[int, ...]
@@ -37,13 +37,13 @@ class ScaleWindow(Record):
 class ScaleLayout(Record):
     """The one-byte scales of a `rows` x `k` operand, as a packed rank-5 tensor.
 
-    Sizes that the style does not take raise `InvalidInput`.
+    Sizes that the style does not allow raise `InvalidInput`.
 
     Attributes:
         rows: M for operand "a", and N for "b".
         k: The operand's K.
         block: How many values share a scale: 16 or 32.
-        style: "nvidia", which pads ragged sizes, or "ascend", which refuses them.
+        style: "nvidia", which pads sizes to whole tiles, or "ascend", which needs whole tiles.
         operand: "a" or "b".
         groups: The scales in one row.
         logical_shape: The shape that `pack` takes.
@@ -120,7 +120,7 @@ class ScaleLayout(Record):
         )
 
     def offset(self, row: int, group: int) -> int:
-        """The same, in bytes from the start."""
+        """The position of that scale, in bytes from the start of the packed tensor."""
         return sum(
             i * stride for i, stride in zip(self.index(row, group), self.strides, strict=True)
         )
@@ -144,14 +144,14 @@ class ScaleLayout(Record):
         return self._index(second, first) if self._groups_first else self._index(first, second)
 
     def pack(self, array: object) -> NDArray[Any]:
-        """From `logical_shape` to `shape`. Padding is zero."""
+        """Pack an array of `logical_shape` into one of `shape`, padded with zeros."""
         logical = as_array(array, self.logical_shape)
         packed: NDArray[Any] = load_numpy().zeros(self.shape, logical.dtype)
         packed[self._every_index()] = logical
         return packed
 
     def unpack(self, array: object) -> NDArray[Any]:
-        """From `shape`, or flat, back to `logical_shape`."""
+        """Turn a packed array, flat or of `shape`, back into one of `logical_shape`."""
         packed: NDArray[Any] = as_array(array, self.shape, (self.nbytes,)).reshape(self.shape)
         logical: NDArray[Any] = packed[self._every_index()]
         return logical

@@ -25,46 +25,47 @@ _SMALLEST_MMA = (8, 8, 4)
 class MmaPlan(WithNotices):
     """The instruction for a tile, and whether the tile fits. Sizes are for one CTA.
 
+    `min_warps` prefers a number of warps that share the accumulators equally. For accumulators in
+    tensor memory, it is the number of warps needed to read them.
+
     Attributes:
         compute_capability: The GPU, as text such as "12.1".
-        target: The target that was given, or else that of the GPU's route.
+        target: The target that was given, or else the target of the GPU's route.
         toolkit: The CUDA release of that route.
-        pipeline: The matrix path of the instruction, which may be below the route's.
+        pipeline: The instruction's matrix pipeline, which may be a lesser one than the route's.
         instruction: Its PTX opcode, with modifiers.
         shape: Its M, N and K.
         native: Whether tensor cores take these operands as they are.
         widened_to: The type that the kernel must convert the operands to, if any.
         operand_bits: The bits that an element of A and of B takes where the instruction reads it.
         accumulator: The accumulator's type.
-        tile: The tile's M, N and K. With two CTAs it is that of both together.
+        tile: The tile's M, N and K. For a pair of CTAs, it is the pair's tile.
         stages: The operand buffers that were counted.
         accumulator_stages: The accumulators that were counted.
         epilogue_bytes: The caller's own shared memory that was counted.
-        cta_group: How many CTAs issue it together.
+        cta_group: How many CTAs issue the instruction together.
         tmem_columns: The columns of tensor memory that are needed.
         tmem_parts: Those columns, by use.
         tmem_allocated: The columns to allocate; null where they do not fit.
         tmem_limit: The most that can be allocated; null where unknown.
-        smem_bytes: The stages of operands and scales, and `epilogue_bytes`.
+        smem_bytes: The shared memory for the stages of operands and scales, plus `epilogue_bytes`.
         smem_parts: Those bytes, by use.
-        stage_bytes: The operands and scales of one stage.
+        stage_bytes: The bytes of operands and scales in one stage.
         smem_limit: The shared memory that a block may opt in to; null where unknown.
-        accumulator_registers: The accumulators' 32-bit registers, in all threads together; 0 where
-            they are in tensor memory.
+        accumulator_registers: The accumulators' registers in all threads; 0 if in tensor memory.
         register_limit: The registers that a block may have; null where unknown.
-        min_warps: The fewest warps that hold the accumulators, in equal shares if there are such;
-            for tensor memory, that can read them. Null where no block holds them, or it is unknown.
-        accumulator_registers_per_thread: The share of a thread of those warps.
-        fits: Whether both memories and the registers suffice; null where a limit is unknown.
+        min_warps: The fewest warps that hold the accumulators; null if no block can, or if unknown.
+        accumulator_registers_per_thread: The accumulators' registers per thread, with `min_warps`.
+        fits: Whether shared memory, tensor memory and registers suffice; null if that is unknown.
         max_stages: The most stages that fit; null where a limit is unknown.
         limited_by: What sets `max_stages`: "registers", "tensor_memory" or "shared_memory".
-        not_counted: What a kernel needs besides, which `fits` leaves out.
+        not_counted: What else a real kernel needs, which `fits` leaves out.
         nearest_tile: For a tile that does not fit, the largest smaller one that does.
         descriptors: The tcgen05 instruction descriptor for each step along K.
-        stricter_in_cutlass: Those of the reasons that say what CUTLASS would refuse.
+        stricter_in_cutlass: The entries of `reasons` that say what CUTLASS would refuse.
         reasons: Why better instructions were passed over, and what does not fit, for people.
         warnings: Each of the notices as a sentence.
-        notices: Those of the GPU's route, and one where a target was given as the GPU.
+        notices: The route's notices, and one more if a target was given in place of a GPU.
     """
 
     compute_capability: str

@@ -30,22 +30,23 @@ class SmemBox(Record):
 class SmemLayout(Record):
     """A tile of A or B in shared memory, as TMA writes it and as wgmma and tcgen05.mma read it.
 
-    The tile is made of whole atoms. With `plain` as an element's offset before the swizzle, it lies
-    at `plain ^ (plain >> xor_shift & xor_mask)`. An illegal layout raises `InvalidInput`.
+    The tile is made of atoms, the blocks in which the swizzle repeats. By default they are stored
+    down the rows first, as with CuTe's `tile_to_shape`. An element whose unswizzled offset is
+    `plain` lies at `plain ^ (plain >> xor_shift & xor_mask)`. An illegal layout raises
+    `InvalidInput`.
 
     Attributes:
-        shape: (rows along M or N, columns along K), for either major.
+        shape: (rows along M or N, columns along K), whatever `major` is.
         dtype: The element type. 4-bit types are packed two to a byte.
         swizzle: The swizzle's span in bytes: 32, 64 or 128, or 0 for none.
-        major: "k" where neighbours along K are neighbours in memory, or else "mn".
-        k_first: Whether atoms follow each other along K first. By default they go down the rows
-            first, as with CuTe's `tile_to_shape`. An MN-major tile needs fewer boxes with it.
+        major: The side that is contiguous in memory: "k" or "mn".
+        k_first: Whether atoms are stored along K first. An MN-major tile then needs fewer copies.
         nbytes: The tile's size.
         alignment: What the tile's address must be a multiple of, for TMA and the MMA alike.
         atom: The (rows, columns) of one atom, within which the major side is contiguous.
         atom_strides: The bytes from one atom to the next, down the rows and along K.
         xor_mask: The bits of an offset that the swizzle changes.
-        xor_shift: How far above them lie the bits that they are XORed with.
+        xor_shift: How far an offset is shifted right before it is masked and XORed with itself.
         box: The largest two-dimensional TMA box that writes this layout, innermost side first.
     """
 
@@ -135,7 +136,7 @@ class SmemLayout(Record):
         return tuple(sorted(found, key=lambda box: box.offset))
 
     def offset(self, row: int, col: int) -> int:
-        """The byte at which an element starts. Of two 4-bit ones, the even is the low half."""
+        """The byte at which an element starts. An even-numbered 4-bit one is its low half."""
         plain = self._plain(
             values.integer(row, "row", 0, self.shape[0] - 1),
             values.integer(col, "col", 0, self.shape[1] - 1),
@@ -155,11 +156,11 @@ class SmemLayout(Record):
         Where the address is known only on the device, add `address >> 4` to the descriptor there.
 
         Args:
-            target: A target with wgmma or tcgen05.mma, such as "sm_90a"; or a `Route` or `MmaPlan`.
-                The MMA is taken to read 32 bytes of K, unless a plan gives its K.
+            target: A target with wgmma or tcgen05.mma, such as "sm_90a", or a `Route` or `MmaPlan`.
+                The MMA is assumed to read 32 bytes of K, unless you give a plan.
             address: Where the whole tile starts in shared memory.
-            row: The first row that the MMA reads, which starts an atom.
-            col: The first column that it reads, a multiple of its K.
+            row: The first row that the MMA reads. It must start an atom.
+            col: The first column that the MMA reads. It must be a multiple of the MMA's K.
 
         Raises:
             InvalidInput: The target has neither MMA, the MMA cannot read this layout, or the

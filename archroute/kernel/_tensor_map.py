@@ -42,7 +42,7 @@ class TensorMap(WithNotices):
     The innermost dimension comes first, as the driver takes it: the reverse of NumPy's order.
 
     Attributes:
-        dtype: The driver's type. One that it lacks travels as another: e4m3 as u8.
+        dtype: The driver's element type. One that it lacks becomes another, as e4m3 becomes u8.
         shape: The tensor's size in elements, by dimension.
         strides: The bytes from one index to the next, from the second dimension on.
         box: The elements that one copy spans, by dimension.
@@ -57,9 +57,9 @@ class TensorMap(WithNotices):
         swizzle_code: The value of `CUtensorMapSwizzle`.
         fill_code: The value of `CUtensorMapFloatOOBfill`.
         box_bytes: The bytes that one copy moves, which is what `expect_tx` takes.
-        smem_bytes: The shared memory that it writes into. A swizzle pads each line to its span.
+        smem_bytes: The shared memory that one copy needs. A swizzle pads each line to its span.
         warnings: Each of the notices as a sentence.
-        notices: Why another GPU or driver than the one that was measured may refuse it.
+        notices: Why some GPU or driver might refuse the map, although it breaks no known rule.
     """
 
     dtype: str

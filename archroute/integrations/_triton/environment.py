@@ -9,7 +9,7 @@ from ..._model.record import FrozenMap, Record
 
 
 class Environment(Record):
-    """What Triton needs set for one GPU.
+    """The environment variables that Triton needs for one GPU.
 
     Attributes:
         gpu: The GPU's compute capability.
@@ -17,7 +17,7 @@ class Environment(Record):
         triton: The installed Triton's version; null where there is none.
         ptxas: The path of the ptxas that it should run.
         variables: The environment variables to set; none where it already works.
-        reason: Why, for people. The wording may change.
+        reason: Why they are needed or not, for people. The wording may change.
     """
 
     gpu: str
