@@ -34,7 +34,7 @@ class Comparison(WithNotices):
         highlights: Major abilities that differ: the feature that gives each at full speed, or null.
         lost: The features that a has and b lacks, the most important first.
         gained: The features that b has and a lacks.
-        caveats: The two notes on each feature of b whose emulation or slowness differs from a's.
+        caveats: b's features that are emulated or slow differently on a: each GPU's note, or null.
         limits: The hardware limits that differ. One that is unknown for one GPU has null there.
         unknown_limits: The limits that are unknown for one GPU or both, and so may differ.
         warnings: Each of the notices as a sentence.

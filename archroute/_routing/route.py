@@ -32,7 +32,7 @@ class Route(WithNotices):
         portability: The portability that was asked for.
         toolkit: The assembler's CUDA release.
         ptxas: The assembler's path; null for NVRTC, and where only a release was given or assumed.
-        compiler: The compiler, such as "nvrtc-12.8" or "llvm-22"; null if none was named.
+        compiler: The named compiler, as "nvrtc-12.8", "triton-3.5.1" or "llvm-22"; or null.
         compiler_path: That compiler's file, or Triton's folder; null if only a release was given.
         driver: The CUDA version of the driver that the route was checked against, if any.
         tensor_memory: Whether the target has tensor memory.
@@ -46,7 +46,7 @@ class Route(WithNotices):
         warnings: Each of the notices as a sentence.
         notices: What was assumed or given up.
         flags: The arguments that make each compiler produce this route.
-        cache_key: A filename-safe digest of target, pipeline, PTX, output, assembler and compiler.
+        cache_key: A filename-safe digest of target, pipeline, PTX version, output and tools.
     """
 
     # These follow from the rest, so a route that an earlier release stored equals a fresh one.

@@ -62,7 +62,9 @@ class Report(WithNotices):
     Act on `usable`. It is "yes" if the input works there, and "limited" if its main library works
     but some other part does not. It is "unknown" if a part was not read or has no guarantee. It is
     "no" if the main library does not load or is for another CPU, or the driver does not support the
-    GPU. A problem that more than 50 files share is given once.
+    GPU.
+
+    A problem that more than 50 files share is listed once.
 
     Attributes:
         path: What was checked; null for a build list.
@@ -71,7 +73,7 @@ class Report(WithNotices):
         driver: The driver's CUDA version; null where the newest was assumed.
         verdict: The worst outcome of any fatbin, or "partial" if only some of them fail.
         usable: Whether it will work for you: "yes", "limited", "unknown" or "no".
-        reasons: Why `usable` is not "yes", the worst first. Each names the libraries affected.
+        reasons: Why `usable` is not "yes", the worst first, with the files and kernels affected.
         fatbins: How many fatbins have each outcome.
         images: The cubins and PTX that were found, counted by target.
         files: The verdict and counts for each file that holds device code, or could not be read.
