@@ -43,6 +43,7 @@ def children_keep_bytecode():
 @pytest.fixture(autouse=True)
 def bare_host(request, monkeypatch):
     """No ptxas, overlay or CUDA setting of this machine reaches a test, unless it is a GPU test."""
+    monkeypatch.delenv("COLUMNS", raising=False)  # readline sets it, and xdist's workers inherit it
     if not request.node.get_closest_marker("gpu"):
         monkeypatch.delenv("VIRTUAL_ENV", raising=False)
         for name in list(os.environ):

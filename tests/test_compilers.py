@@ -209,6 +209,14 @@ def test_the_toolkit_first_on_path_is_at_fault_though_a_later_one_would_do(tmp_p
     assert archroute.doctor("RTX 5090", driver="580", python=tmp_path / "env").healthy
 
 
+def test_the_machines_nvcc_does_not_make_an_empty_environment_healthy(tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", str(fake_toolkit(tmp_path / "cuda", "13.0.88") / "bin"), os.pathsep)
+    venv.create(tmp_path / "env", symlinks=True)
+    diagnosis = archroute.doctor("H100", driver="580", python=tmp_path / "env")
+    assert {each.subject: each.status for each in diagnosis.findings}["nvcc 13.0.88"] == "ok"
+    assert diagnosis.health == "unknown"
+
+
 def test_each_variable_that_leads_to_an_old_nvcc_is_put_right(tmp_path):
     old, new = (
         fake_toolkit(tmp_path / "old", "11.4.152"),

@@ -164,6 +164,11 @@ ASKED = [
         {"gpus": ["8.0"], "needs": ["wgmma"], "kernels": ["fa3"]},
     ),
     (
+        "tool_lacks_gpu",
+        lambda: plan(["V100", "H100"], toolkit="12.8", keep="features"),
+        {"format": "flashinfer", "targets": ["sm_70"]},
+    ),
+    (
         "tool_version_matters",
         lambda: plan(["B200", "B300"], toolkit="13.0"),
         {"format": "cmake", "targets": ["sm_100f"]},

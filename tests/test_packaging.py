@@ -48,5 +48,5 @@ def test_the_dockerfiles_steps_without_docker(tmp_path, serve):
             *(word.replace("8000", str(server.port)) for word in health[1:]),
         ]
         assert oracles.run(*probe).returncode == 0
-        assert "Features by target" in httpx.get(server.url, trust_env=False).text
+        assert "Which targets have which features?" in httpx.get(server.url, trust_env=False).text
     assert oracles.run(*probe).returncode != 0

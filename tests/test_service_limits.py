@@ -11,6 +11,7 @@ import tempfile
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from types import SimpleNamespace
 
 import oracles
@@ -58,6 +59,8 @@ def frozen_scanner(client):
     assert scans(client)  # so one that died while idle costs no request
     (pid,) = serving.pool_processes(os.getpid())
     os.kill(pid, signal.SIGSTOP)
+    # Until it has stopped, it could still read the upload.
+    eventually(lambda: "T (stopped)" in Path(f"/proc/{pid}/status").read_text())
     return pid
 
 

@@ -277,6 +277,7 @@ def test_a_plans_losses_are_one_warning_until_v(cli):
         ("rout", "Did you mean route?"),
         ("route H100 --tolkit=13", "Did you mean --toolkit?"),
         ("check ops --gpu RTX 5090", "quote a value that has spaces"),
+        ("route --gpu H100", "Give its value alone"),
         ("completion csh", "bash or zsh"),
         ("", "archroute route GB10"),
     ],

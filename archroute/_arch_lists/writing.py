@@ -11,7 +11,12 @@ from .formats import FORMATS
 from .formats.base import Inexpressible, Order
 from .formats.cmake import cmake_version
 
-_ABOUT_ONE_FORMAT = ("format_differs", "format_unavailable", "tool_version_matters")
+_ABOUT_ONE_FORMAT = (
+    "format_differs",
+    "format_unavailable",
+    "tool_version_matters",
+    "tool_lacks_gpu",
+)
 
 
 class Lists(NamedTuple):

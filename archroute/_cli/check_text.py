@@ -23,7 +23,7 @@ _MEANINGS: dict[Verdict, str] = {
     "jit": "the driver must first compile some PTX",
     "partial": "some of it loads, and some does not",
     "unsure": "nothing guarantees that it loads",
-    "fails": "nothing loads",
+    "fails": "none of it is accepted",
     "no_device_code": "it has no CUDA code",
 }
 

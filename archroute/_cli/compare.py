@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import argparse
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from .._database.database import Database
 from .._model.errors import InvalidInput
@@ -26,7 +26,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.json:
         output.print_json(found.to_dict())
         return output.YES
-    before, after = map("{} ({})".format, map(tidy, (a, b)), found.targets)
+    before, after = map(_with_target, map(tidy, (a, b)), found.targets)
     rows = [("from", [before]), ("to", [after]), *_what_matters(found)]
     output.fields(rows)
     _print_limits(found)
@@ -39,6 +39,10 @@ def run(arguments: argparse.Namespace) -> int:
         output.paragraph(f"{counts}. -v lists them.")
     output.warn(found.notices, verbose=arguments.verbose)
     return output.YES
+
+
+def _with_target(name: str, target: str) -> str:
+    return name if name == target else f"{name} ({target})"
 
 
 def _two_names(session: Session, words: list[str]) -> tuple[str, str]:
@@ -95,10 +99,16 @@ def _what_matters(found: Comparison) -> Iterator[tuple[str, object]]:
             lost.append(with_feature(words, before))
         elif after:
             gained.append(with_feature(words, after))
-    yield "loses", lost or few(found.lost, 3) or "no feature"
-    yield "gains", gained or few(found.gained, 3) or "no feature"
+    told = {feature for pair in found.highlights.values() for feature in pair}
+    yield "loses", lost or _others(found.lost, told)
+    yield "gains", gained or _others(found.gained, told)
     if changed:
         yield "changes", changed
+
+
+def _others(names: Sequence[str], told: set[str | None]) -> str:
+    untold = [name for name in names if name not in told]
+    return few(untold, 3) or ("only what is under changes" if names else "no feature")
 
 
 def _print_limits(found: Comparison) -> None:

@@ -109,6 +109,9 @@ def _about_unknown(parser: argparse.ArgumentParser, word: str) -> str:
             "value that has spaces."
         )
     flag, flags = word.partition("=")[0], [f for a in parser._actions for f in a.option_strings]
+    for action in parser._actions:
+        if not action.option_strings and flag.lstrip("-") in (action.dest, action.dest[:-1]):
+            return f"There is no option {quote(flag)}. Give its value alone, without the option."
     return f"There is no option {quote(flag)}.{_guess(flag, flags)}"
 
 

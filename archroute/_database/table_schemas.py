@@ -32,6 +32,7 @@ class Torch(Evidenced):
 
 class FlashInfer(Evidenced):
     as_here_from: PackageVersion
+    oldest_gpu: Gpu
     suffix_from: Gpu
     prefers_family: list[Gpu]
     substitutes: dict[TargetName, TargetName]

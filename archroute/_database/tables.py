@@ -28,6 +28,7 @@ class Torch(Evidenced):
 
 class FlashInfer(Evidenced):
     as_here_from: str
+    oldest_gpu: str
     suffix_from: str
     prefers_family: list[str]
     substitutes: dict[str, str]

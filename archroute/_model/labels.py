@@ -101,6 +101,7 @@ NoticeCode = Literal[
     "list_lacks_features",
     "kernel_not_built",
     "tool_version_matters",
+    "tool_lacks_gpu",
     "format_differs",
     "format_unavailable",
     # Kernels

@@ -18,7 +18,7 @@ from .._model.errors import InvalidInput
 from .._model.finding import Finding
 from .._verdicts.loading import Loader
 from .._verdicts.summary import scanner_for
-from ..integrations._compilers import COMPILERS
+from ..integrations._compilers import COMPILERS, MACHINE_COMPILERS
 from .machines import Machine
 from .progress import Progress, no_progress
 from .session import Session
@@ -63,7 +63,10 @@ def ask_doctor(
         if startup and machine.card:
             found.append(startup.finding(machine.card))
         in_use = _of_environment(session, machine, python, reading, assemblers)
-        found += [*findings.of_assemblers(session.db, machine.gpu, assemblers.listing()), *in_use]
+        found += findings.of_assemblers(session.db, machine.gpu, assemblers.listing())
+        for examine in MACHINE_COMPILERS:
+            found += examine(session.db, machine.gpu, python, assemblers)
+        found += in_use
         at_fault = tuple(dict.fromkeys(each.at_fault for each in found if each.at_fault))
         return Diagnosis(
             python=python.executable,

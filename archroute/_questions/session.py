@@ -183,8 +183,7 @@ def _as_assumed(db: Database, release: Version, on_host: tuple[str, ...]) -> Too
     if on_host:
         listed = ", ".join(on_host)
         cause = f"No ptxas on this host ({listed}) builds for the GPU and suits the driver"
-    is_latest = release == db.latest.release
-    which = "the latest" if is_latest else "the newest for each GPU and its driver"
+    which = "the latest" if release == db.latest.release else "the newest that is suitable"
     assumed = notice(
         "toolkit_assumed",
         f"{cause}, so {which}, {release}, is assumed.",

@@ -55,11 +55,11 @@ def of_files(found: Sequence[Found]) -> Iterator[Notice]:
     yield from _each("only_linker_stub", [f.path for f in stubs if not (f.cpu and has_kernels)])
     yield from _each("ptx_unknown", [f.path for f in contents if is_checked_in_part(f)])
     if any(each.module and each.refusals is None for each in contents):
-        yield not_assembled("Give a ptxas for the real assembler's word.")
+        yield not_assembled("To be sure, give a ptxas, which is then run on it.")
 
 
 def not_assembled(remedy: str) -> Notice:
-    message = "PTX text was held against the instruction table, and not assembled."
+    message = "The PTX was checked against a table of instructions, and was not assembled."
     return notice("ptx_not_assembled", message, remedy)
 
 

@@ -10,12 +10,15 @@ from .._model.finding import Finding
 from . import _cupy, _jax, _numba, _nvcc, _torch
 from ._triton import findings as triton
 
-# Each gives nothing where its compiler is not installed.
-COMPILERS: list[Callable[[Database, Gpu, Python, Assemblers], Iterable[Finding]]] = [
+# It gives nothing where its compiler is not installed.
+Examiner = Callable[[Database, Gpu, Python, Assemblers], Iterable[Finding]]
+
+COMPILERS: list[Examiner] = [
     triton.examine,
     _torch.examine,
     _cupy.examine,
     _numba.examine,
     _jax.examine,
-    _nvcc.examine,
 ]
+# These belong to the machine, and so do not show that an environment uses CUDA.
+MACHINE_COMPILERS: list[Examiner] = [_nvcc.examine]

@@ -50,7 +50,7 @@ def examine(db: Database, gpu: Gpu, python: Python, assemblers: Assemblers) -> I
         if _abilities.is_past_the_database(db, gpu, release):
             yield note("compiler_not_checked", subject, f"{it} is newer than the database.")
         elif flaw := _abilities.flaw(db, gpu, release, target):
-            message = f"{it} {flaw}. That stops builds, not packages that are built. ({path})"
+            message = f"{it} {flaw}. Only new builds are affected. ({path})"
             remedy = _cure(db, gpu, python, assemblers, choices, release)
             if any(each.is_chosen for each in choices):
                 yield fault("compiler_cannot_build", subject, "toolkit", message, remedy)

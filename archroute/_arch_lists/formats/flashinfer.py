@@ -48,7 +48,15 @@ class FlashInfer(ListFormat):
             raise Inexpressible("FlashInfer builds no PTX.")
         if bare := list(filter(_gets_a_suffix, order.built.cubins)):
             raise Inexpressible(f"FlashInfer would add a suffix to {listing(bare)}.")
-        return Written(" ".join(target.dotted for target in in_order(order.built.cubins)))
+        cubins = in_order(order.built.cubins)
+        text = " ".join(target.dotted for target in cubins)
+        oldest = Capability.of(ecosystem()["flashinfer"]["oldest_gpu"])
+        if too_old := [target for target in cubins if target.capability < oldest]:
+            message = f"FlashInfer needs GPU {oldest} or newer, so not {listing(too_old)}."
+            remedy = "Leave those GPUs out of its list."
+            said = notice("tool_lacks_gpu", message, remedy, format=self.name, targets=too_old)
+            return Written(text, (said,))
+        return Written(text)
 
 
 def _gets_a_suffix(target: Target) -> bool:
