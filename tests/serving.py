@@ -64,8 +64,9 @@ def living_parents():
     parents = {}
     for stat in Path("/proc").glob("[0-9]*/stat"):
         with contextlib.suppress(OSError):
-            state, parent, *_ = stat.read_text().rpartition(") ")[2].split()
-            if state != "Z":
+            state, parent, *rest = stat.read_text().rpartition(") ")[2].split()
+            threads = int(rest[15])
+            if state != "Z" or threads > 1:  # it cannot be reaped until its last thread ends
                 parents[int(stat.parent.name)] = int(parent)
     return parents
 
