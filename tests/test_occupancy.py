@@ -88,26 +88,33 @@ def launches_for(limits):
 @pytest.mark.parametrize("gpu", WITH_LIMITS)
 def test_answers_and_lifts_are_the_headers(header, gpu):
     launches = list(launches_for(archroute.architecture(gpu).limits))
-    lifted = []
+    lifted, timid = [], []
     for asked, (blocks, factors) in zip(launches, header(gpu, launches), strict=True):
         answer = occupancy(gpu, **asked)
         assert (answer.launches, answer.blocks_per_sm) == (blocks > 0, blocks), asked
         assert FACTORS[answer.limited_by] & factors, asked
         lifted += [(asked | dict(lift.change), lift, answer) for lift in answer.lifts]
+        timid += [
+            (asked | dict(lift.change) | {name: value + 1}, lift)
+            for lift in answer.lifts
+            for name, value in lift.change.items()
+            if name in ("registers", "dynamic_smem", "barriers") and value < asked[name]
+        ]
     assert len(lifted) > len(launches) / 2
     real = header(gpu, [each for each, *_ in lifted])
     for (asked, lift, before), (blocks, _) in zip(lifted, real, strict=True):
         assert lift.blocks_per_sm == blocks, asked
         assert blocks * -(-asked["threads"] // 32) == lift.warps_per_sm > before.warps_per_sm, asked
     # No lift asks for more than it must.
-    timid = [
-        (asked | {name: asked[name] + 1}, lift)
-        for asked, lift, _ in lifted
-        for name in lift.change.keys() & {"registers", "dynamic_smem", "barriers"}
-    ]
     real = header(gpu, [each for each, _ in timid])
     for (asked, lift), (blocks, _) in zip(timid, real, strict=True):
         assert blocks < lift.blocks_per_sm or asked["registers"] > 255, asked
+
+
+def test_static_shared_memory_past_48_kib_is_moved_and_not_cut():
+    lift = occupancy("A100", threads=256, registers=255, static_smem=49152 + 848).lifts[0]
+    assert dict(lift.change) == {"registers": 128, "static_smem": 49152, "dynamic_smem": 848}
+    assert "the other 848 bytes as dynamic shared memory" in str(lift)
 
 
 @pytest.mark.parametrize(

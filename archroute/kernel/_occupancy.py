@@ -35,7 +35,10 @@ class Lift(Record):
     warps_per_sm: int
 
     def __str__(self) -> str:
-        changes = listing(_change(name, value) for name, value in self.change.items())
+        said = {name: _change(name, value) for name, value in self.change.items()}
+        if "static_smem" in said and (rest := self.change.get("dynamic_smem")):
+            said["dynamic_smem"] = f"the other {_count(rest, 'byte')} as dynamic shared memory"
+        changes = listing(said.values())
         held = f"{_count(self.blocks_per_sm, 'block')} ({_count(self.warps_per_sm, 'warp')})"
         return f"With {changes}, an SM holds {held}."
 
