@@ -60,11 +60,11 @@ def _route(session: Session, question: requests.RouteQuery | requests.RouteReque
 
 
 def route_of_query(session: Session, sent: Sent) -> bytes:
-    return encoded(_route(session, from_query(requests.RouteQuery, sent.query)).to_dict())
+    return encoded(_route(session, from_query(requests.RouteQuery, sent.query))._for_encoding())
 
 
 def route(session: Session, sent: Sent) -> bytes:
-    return encoded(_route(session, from_json(requests.RouteRequest, sent)).to_dict())
+    return encoded(_route(session, from_json(requests.RouteRequest, sent))._for_encoding())
 
 
 def routes(session: Session, sent: Sent) -> bytes:
@@ -81,7 +81,7 @@ def routes(session: Session, sent: Sent) -> bytes:
     found = _each(partial(_route, session), questions)
     return encoded(
         [
-            each.to_dict() if isinstance(each, Route) else problems.document_of(each)
+            each._for_encoding() if isinstance(each, Route) else problems.document_of(each)
             for each in found
         ]
     )

@@ -46,6 +46,14 @@ class Gpu(NamedTuple):
         return Gpu(capability, tensor_cores, driver, cpu, forces_jit, disables_jit)
 
 
+def exactly_named(db: Database, text: str) -> Gpu | None:
+    """The GPU of a number or a product that is spelled as in the data, which needs no parsing."""
+    if capability := db.gpus_by_number.get(text):
+        return Gpu(capability)
+    named = _unmistakable_products(db).get(text.lower()) if text[:1].isupper() else None
+    return _listed_product(db, *named) if named else None
+
+
 def gpu(db: Database, value: object) -> Gpu:
     if isinstance(value, (tuple, list)):
         if len(value) != 2 or not all(hasattr(part, "__index__") for part in value):
@@ -99,6 +107,7 @@ def _unmistakable_products(db: Database) -> dict[str, tuple[Capability, str]]:
     return found
 
 
+@derived
 def _listed_product(db: Database, gpu: Capability, name: str) -> Gpu:
     entry = db.architectures[gpu]
     cpus = [cpu for cpu, names in entry["product_cpus"].items() if name in names]
@@ -106,13 +115,13 @@ def _listed_product(db: Database, gpu: Capability, name: str) -> Gpu:
 
 
 def _one_product(db: Database, text: str, found: "list[Product]") -> "Product":
-    from . import products
+    from .products import settle
 
     if len({each.capability for each in found}) != 1:
         from . import printed
 
         found = printed.candidates(db, text)
-    return products.settle(db, text, found)
+    return settle(db, text, found)
 
 
 def _gpu_of_listing(db: Database, text: str) -> Gpu | None:

@@ -34,17 +34,8 @@ def as_json(value: object) -> Any:
     if isinstance(value, frozenset):
         return sorted(value)
     if isinstance(value, Mapping):
-        found = as_dict(value)
-        for key, item in found.items():
-            if type(item) not in _SCALARS:
-                found[key] = as_json(item)
-        return found
+        return {key: as_json(item) for key, item in value.items()}
     return value
-
-
-def as_dict(mapping: Mapping[str, V]) -> dict[str, V]:
-    """A shallow copy. `dict()` would ask a `NamedMap` for each item in turn."""
-    return dict(getattr(mapping, "_items", mapping))
 
 
 @dataclass_transform(kw_only_default=True, frozen_default=True)

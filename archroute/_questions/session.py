@@ -71,8 +71,8 @@ class Session:
     def gpu(self, value: object, driver: VersionName | None = None) -> Gpu:
         """With the driver that is given, else with the local one for a local device."""
         given = None if driver is None else lookup.driver(self.db, driver)
-        if isinstance(value, str) and value in self.db.gpus_by_number:
-            return Gpu(self.db.gpus_by_number[value], True, given)
+        if isinstance(value, str) and (named := lookup.exactly_named(self.db, value)):
+            return named.under(given)
         value = value if isinstance(value, Device) else plain_gpu(value)
         if isinstance(value, Route):
             return self._gpu_of_route(value, given)

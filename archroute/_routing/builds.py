@@ -44,6 +44,7 @@ def describe(db: Database, build: Build) -> Route:
         degraded=False,
         lost_features=(),
         reasons=tuple(reasons(db, build, offered)),
+        warnings=(),
         notices=(),
         flags=flags_for(build),
         cache_key=f"{target}-{digest(key)}",

@@ -9,7 +9,7 @@ from .._database.database import current_database, derived
 from .._model.labels import Output, Pipeline, Portability
 from .._model.limits import Limits
 from .._model.notice import Notice, WithNotices
-from .._model.record import FrozenMap, as_dict, as_json
+from .._model.record import FrozenMap, as_json
 from .._model.target import Capability
 from .flags import Flags
 
@@ -80,19 +80,16 @@ class Route(WithNotices):
     def _with(self, **changes: object) -> Route:
         """A copy with other values in some fields. Nothing is checked, or follows from them."""
         route = object.__new__(Route)
-        route.__dict__.update(self.__dict__, **changes)
+        object.__setattr__(route, "__dict__", self.__dict__ | changes)
         return route
 
-    def to_dict(self) -> dict[str, Any]:
-        """A fresh copy of this route, as the JSON that the CLI and the service give."""
-        # A service spends most of its time here, so no item of a plain list is looked at.
-        found = self._fields | self.__dict__
-        found["features"] = _alphabetical(frozenset(self.features)).copy()
-        found["caveats"], found["limits"] = as_dict(self.caveats), as_dict(self.limits)
-        found["runs_on"], found["lost_features"] = [*self.runs_on], [*self.lost_features]
-        found["reasons"], found["warnings"] = [*self.reasons], [*self.warnings]
-        found["notices"] = as_json(self.notices)
-        found["flags"] = {tool: words and [*words] for tool, words in as_dict(self.flags).items()}
+    def _for_encoding(self) -> dict[str, Any]:
+        """What encodes to the same JSON as `to_dict`, with no copies. It must not be changed."""
+        found = self.__dict__.copy()
+        found["features"] = _alphabetical(self.features)
+        found["caveats"], found["limits"] = self.caveats._items, self.limits._items
+        found["flags"] = self.flags._items
+        found["notices"] = self.notices and as_json(self.notices)
         return found
 
     @property
