@@ -14,6 +14,7 @@ import pytest
 
 from archroute import _freezing
 
+pytestmark = pytest.mark.oracle  # for their time
 ROOT = oracles.ROOT
 ROUTE = "import archroute; print(archroute.route('GB10', toolkit='13.0').target)"
 

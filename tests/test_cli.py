@@ -7,6 +7,7 @@ import pytest
 import archroute
 
 
+@pytest.mark.oracle
 def test_json_is_the_librarys(cli):
     options = "--toolkit 13.0 --driver 580 --require tma --require cvt_fp4"
     options += " --portability family --output ptx --max-ptx 8.8"

@@ -120,6 +120,7 @@ def test_a_batch_has_an_answer_or_an_error_for_each(client):
     ]
 
 
+@pytest.mark.oracle
 def test_the_etag_follows_the_databases_content(client, serve, overlay):
     first = client.get(ROUTE)
     assert "max-age" in first.headers["cache-control"]
@@ -160,12 +161,14 @@ def test_a_stalled_upload_and_a_hung_nvml_block_neither_routing_nor_shutdown(ser
 
 
 @pytest.mark.usefixtures("drivers_ptxas")
+@pytest.mark.oracle
 def test_devices_answer_on_loopback(serve, stand_ins):
     with serve(env=machine(stand_ins, [gpu("NVIDIA GB10", "12.1", "1")])) as server:
         assert get(server, "/v1/devices").json()["devices"][0]["route"]["target"] == "sm_121a"
 
 
 @pytest.mark.parametrize(("options", "status"), [([], 403), (["--expose-devices"], 200)])
+@pytest.mark.oracle
 def test_devices_elsewhere_need_the_flag(serve, options, status):
     with serve("--host", "0.0.0.0", *options) as server:
         assert get(server, "/v1/devices").status_code == status

@@ -23,6 +23,7 @@ from archroute.api.app import create_app
 from archroute.api.connections import LimitedConnection
 from serving import connected, eventually, problem, response_on, upload_head
 
+pytestmark = pytest.mark.oracle  # for their time
 CHECK = "/v1/check?gpu=H100"
 
 

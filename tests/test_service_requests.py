@@ -152,6 +152,7 @@ def test_the_limit_on_headers_is_for_each_request(client):
         assert client.get(ROUTE, headers={"Cookie": "x" * 60_000}).status_code == 200
 
 
+@pytest.mark.oracle
 def test_under_a_prefix_whether_or_not_the_proxy_strips_it(serve):
     with serve("--root-path", "tools/archroute/") as server, serving.client(server) as client:
         for prefix in ("", "/tools/archroute"):

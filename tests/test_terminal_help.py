@@ -20,6 +20,7 @@ import archroute
 from archroute._cli.arguments import COMMANDS
 from archroute._database import snapshot
 
+pytestmark = pytest.mark.oracle  # for their time
 NO_IMAGE = "CUDA error: no kernel image is available for execution on the device"
 TESTED_APART = ("serve", "verify", "completion")
 ON_THE_LOCAL_GPU = ("archroute route", "archroute doctor", "archroute detect --json >> fleet.json")
@@ -65,7 +66,6 @@ def test_every_example_succeeds(cli, command, folder, stand_ins, monkeypatch):
             assert (done.status, bool(done.out)) == (0, True), (line, done.err)
 
 
-@pytest.mark.oracle
 def test_the_examples_of_serve(cli, serve):
     for line in examples(cli, "serve"):
         with serve(*shlex.split(line)[2:]) as server:  # on a spare port
@@ -73,7 +73,6 @@ def test_the_examples_of_serve(cli, serve):
             assert answer.json()["target"] == "sm_90a"
 
 
-@pytest.mark.oracle
 def test_the_examples_of_verify(cli, folder, on_path, monkeypatch):
     def with_few_features(overlays):  # all of them take a while, and other tests verify those
         facts = whole(overlays)

@@ -10,6 +10,7 @@ import oracles
 import pytest
 from stand_in import fake_ptxas
 
+pytestmark = pytest.mark.oracle  # for their time
 DEGRADED = "route GB10 --toolkit 12.8 --field target"  # it prints a value and a warning
 LOCALES = {
     "utf8": {"LC_ALL": "C.UTF-8"},
