@@ -10,6 +10,7 @@ import pytest
 from compatibility.bench import RECORDINGS, Bench, operations
 from compatibility.promises import breaks, promised
 
+pytestmark = pytest.mark.oracle  # for their time
 ROWS = [
     json.loads(line)
     for recording in sorted(RECORDINGS.glob("*.jsonl"))
@@ -57,7 +58,6 @@ def test_the_services_operations(server):
     assert list(breaks(promises, operations(server.url))) == []
 
 
-@pytest.mark.oracle
 @rows("verify")
 def test_verify(row, bench):
     assert list(breaks(row["promise"], bench.verify(row["question"]))) == []

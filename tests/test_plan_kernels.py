@@ -164,6 +164,7 @@ def test_the_capabilities_of_a_plan_with_kernels_are_limited():
         kernel([], [f"{major}.0" for major in range(30, 95)])
 
 
+@pytest.mark.oracle
 def test_the_three_doors_agree(cli, service):
     kernels = {"Flash Attn-3": ["tma", "wgmma", "clusters"], "generic": []}
     expected = plan(FLEET, toolkit="13.0", keep="features", kernels=kernels).to_dict()

@@ -133,6 +133,7 @@ def words_of(text):
         ("check --help", "usage: archroute check"),
     ],
 )
+@pytest.mark.oracle
 def test_the_answer_leads_and_every_line_fits_with_its_words_whole(cli, line, answer, width):
     lines, piped = seen(line, width), cli(*line.split())
     assert answer in "\n".join(lines[:3])
