@@ -26,7 +26,7 @@ class Installed:
         self.folder, self.python = folder, str(folder / "bin" / "python")
         venv.create(folder, symlinks=True)
         packages = Path(sysconfig.get_path("purelib", vars={"base": str(folder)}))
-        pip = [sys.executable, "-m", "pip", "--python", self.python, "install", "-q", "--no-deps"]
+        pip = [sys.executable, "-m", "pip", "--python", self.python, "install", "-qI", "--no-deps"]
         subprocess.run([*pip, str(wheel or HERE.parent)], check=True, capture_output=True)
         (packages / "borrowed.pth").write_text("\n".join(site.getsitepackages()))
 
