@@ -286,3 +286,10 @@ def test_a_plans_losses_are_one_warning_until_v(cli):
 def test_a_slip_gets_its_cure(cli, line, hint):
     done = cli(*line.split())
     assert (done.status, done.out, hint in done.err) == (2, "", True)
+
+
+def test_a_plans_table_counts_what_the_toolkit_withholds(cli):
+    """ptxas 12.8 has no sm_103a, and plain sm_100 has no tensor memory."""
+    lines = cli("plan", "H100", "B300", "--toolkit", "12.8").out.splitlines()
+    assert lines[-2].split() == ["9.0", "sm_90a", "nothing"]
+    assert lines[-1].split()[:3] == ["10.3", "sm_100", "tensor_memory,"]

@@ -91,8 +91,15 @@ def _target_rows(found: Plan | KernelPlan) -> list[tuple[str, str]]:
 
 
 def _gpu_rows(found: Plan) -> Iterator[tuple[str, str, str]]:
+    """`lost_features` leaves out what the toolkit withholds, which is no less of a loss."""
+    withheld = {
+        each.data["gpu"]: lost
+        for each in found.notices
+        if each.code == "degraded" and isinstance(lost := each.data["lost_features"], tuple)
+    }
     for gpu, target in found.covers.items():
-        yield gpu, target, few(found.lost_features[gpu], 2) or "nothing"
+        lost = tuple(dict.fromkeys((*withheld.get(gpu, ()), *found.lost_features[gpu])))
+        yield gpu, target, few(lost, 2) or "nothing"
 
 
 def _format_rows(found: Plan | KernelPlan) -> list[tuple[str, str]]:
