@@ -9,6 +9,7 @@ from pathlib import Path
 import oracles
 import pip
 import pytest
+import small_wheels
 from shared_libraries import really_load, shared
 from small_wheels import Wheel, environment
 
@@ -385,6 +386,20 @@ def test_a_companion_for_another_pytorch_is_replaced_and_not_pytorch(env):
     other = torch_extension("_ZN3c106DeviceEv")._replace(name="torchvision", version="0.20.1")
     (fault,) = env(torch("2.6.0+cu124"), runtime(), other).said()
     assert fault.remedy.endswith("install --no-deps torchvision==0.21.0")
+
+
+@pytest.mark.parametrize("fault", ["another PyTorch's", "a CPU build"])
+def test_a_companion_is_not_matched_to_a_pytorch_that_has_to_go(tmp_path, fault):
+    vision = {
+        "another PyTorch's": torch_extension("_ZN3c106DeviceEv"),
+        "a CPU build": small_wheels.package("torchvision", "0.21.0+cpu"),
+    }[fault]._replace(name="torchvision", version="0.21.0")
+    old = small_wheels.torch("2.6.0+cu124", "50 60 70 75 80 86 90")
+    small_wheels.environment(tmp_path, old, vision)
+    found = archroute.doctor("RTX 5090", driver="570", python=tmp_path).findings
+    remedies = [e.remedy for e in found if e.status == "fault" and "torchvision" in e.subject]
+    assert remedies
+    assert all(each.endswith("install torch==2.8.0 torchvision==0.23.0") for each in remedies)
 
 
 def test_a_wheel_for_another_cuda_has_overwritten_the_library(env):

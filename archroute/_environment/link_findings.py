@@ -13,6 +13,7 @@ from .._host.python import Python
 from .._linking.process import Failure
 from .._model.finding import Finding, fault, note, ok
 from .._model.text import few
+from .._remedies.installed_torch import COMPANIONS
 from .copies import Copies
 from .link_remedies import LinkRemedies
 from .linkage import Linkage, Linked, framework_of
@@ -42,15 +43,19 @@ def link_findings(
 
 
 def giving_way(findings: Iterable[Finding], of_kernels: Sequence[Finding]) -> Iterator[Finding]:
-    """There is no use in mending the libraries of a build that has to be replaced."""
+    """There is no use in mending a build that has to be replaced, alone or along with PyTorch."""
     replaced = {
         each.subject: each.remedy
         for each in of_kernels
         if each.usable == "no" and each.at_fault in ("package", "gpu")
     }
+    of_torch = next((cure for name, cure in replaced.items() if name.startswith("torch ")), None)
     for each in findings:
-        remedy = replaced.get(each.subject) if each.status == "fault" else None
-        yield Finding(**{**vars(each), "remedy": remedy}) if remedy else each
+        remedy = replaced.get(each.subject)
+        if each.subject.partition(" ")[0] in COMPANIONS:
+            remedy = of_torch or remedy
+        is_changed = remedy and each.status == "fault"
+        yield Finding(**{**vars(each), "remedy": remedy}) if is_changed else each
 
 
 def _of_package(

@@ -102,11 +102,11 @@ def _of_environment(
     product = machine.card.name if machine.card else machine.name
     kernels = PackageFindings(Loader(db, gpu), reading.installed, python, product)
     of_kernels = [finding for each in reading.installed for finding in kernels.of(each)]
+    of_cpu_builds = cpu_builds.findings(db, gpu, python, reading.installed)
     of_links = link_findings(db, gpu, python, reading.linkage, reading.copies)
     return [
         *(each for examine in COMPILERS for each in examine(db, gpu, python, assemblers)),
-        *cpu_builds.findings(db, gpu, python, reading.installed),
-        *giving_way(of_links, of_kernels),
+        *giving_way([*of_cpu_builds, *of_links], of_kernels),
         *of_kernels,
     ]
 
