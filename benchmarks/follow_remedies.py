@@ -45,7 +45,6 @@ CASES = {
     "old-cublas": Case(
         "nvidia-cublas-cu12==12.4.5.8", "RTX 5090", "575", "nvidia/*/lib/libcublas.*"
     ),
-    "new-curand": Case("nvidia-curand", "H100", "580", "nvidia/*/lib/libcurand.*"),
     "new-cudnn": Case("nvidia-cudnn-cu12", "V100", "580", "nvidia/cudnn/lib/libcudnn_ops.so*"),
 }
 
