@@ -395,7 +395,7 @@ def test_a_companion_is_not_matched_to_a_pytorch_that_has_to_go(tmp_path, fault)
         "a CPU build": small_wheels.package("torchvision", "0.21.0+cpu"),
     }[fault]._replace(name="torchvision", version="0.21.0")
     old = small_wheels.torch("2.6.0+cu124", "50 60 70 75 80 86 90")
-    small_wheels.environment(tmp_path, old, vision)
+    environment(tmp_path, old, vision)
     found = archroute.doctor("RTX 5090", driver="570", python=tmp_path).findings
     remedies = [e.remedy for e in found if e.status == "fault" and "torchvision" in e.subject]
     assert remedies

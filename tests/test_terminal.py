@@ -77,7 +77,6 @@ def files(tmp_path, monkeypatch, only_site):
         "log": b"CUDA error: no kernel image is available for execution on the device",
     }
     monkeypatch.chdir(written(tmp_path, contents))
-    monkeypatch.delenv("COLUMNS", raising=False)
     monkeypatch.setattr("archroute._cli.output.progress", no_progress)
     only_site(tmp_path)
 

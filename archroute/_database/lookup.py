@@ -50,8 +50,8 @@ def exactly_named(db: Database, text: str) -> Gpu | None:
     """The GPU of a number or a product that is spelled as in the data, which needs no parsing."""
     if capability := db.gpus_by_number.get(text):
         return Gpu(capability)
-    named = _unmistakable_products(db).get(text.lower()) if text[:1].isupper() else None
-    return _listed_product(db, *named) if named else None
+    # Building the table of products would slow a first route for `sm_90a` or `cuda:0`.
+    return _unmistakable_product(db, text.lower()) if text[:1].isupper() else None
 
 
 def gpu(db: Database, value: object) -> Gpu:
@@ -72,11 +72,16 @@ def gpu(db: Database, value: object) -> Gpu:
         if is_number(text.removesuffix("a")):  # as in GTX 970 and GeForce 940A
             _refuse_namesake(db, text, capability)
         return Gpu(_possible_capability(db, capability))
-    if named := _unmistakable_products(db).get(text):
-        return _listed_product(db, *named)
+    if named := _unmistakable_product(db, text):
+        return named
     found = db.catalogue.matching(text)
     product = found[0] if len(found) == 1 else _one_product(db, text, found)
     return Gpu(product.capability, product.tensor_cores, None, product.cpu)
+
+
+def _unmistakable_product(db: Database, text: str) -> Gpu | None:
+    named = _unmistakable_products(db).get(text)
+    return _listed_product(db, *named) if named else None
 
 
 @derived

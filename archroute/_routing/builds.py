@@ -44,7 +44,7 @@ def describe(db: Database, build: Build) -> Route:
         degraded=False,
         lost_features=(),
         reasons=tuple(reasons(db, build, offered)),
-        warnings=(),
+        warnings=(),  # the service's JSON has its keys in the order of these arguments
         notices=(),
         flags=flags_for(build),
         cache_key=f"{target}-{digest(key)}",
