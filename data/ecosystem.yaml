@@ -36,7 +36,7 @@ flashinfer:
   evidence: Read in flashinfer/compilation_context.py, in flashinfer-python from 0.5.0 to 0.7.8.
   # Before 0.6.7 it added no suffix. 0.6.7 built 12.1 as 12.0f, and until 0.7.1 12.0 needed CUDA 12.9.
   as_here_from: 0.7.1
-  # Its check_cuda_arch refuses a list that has nothing this new.
+  # check_cuda_arch in flashinfer/jit/core.py (0.6.6 to 0.7.8) refuses a list with nothing this new.
   oldest_gpu: 7.5
   # An entry without a suffix gets `a` from this capability on...
   suffix_from: 9.0

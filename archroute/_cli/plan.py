@@ -91,7 +91,7 @@ def _target_rows(found: Plan | KernelPlan) -> list[tuple[str, str]]:
 
 
 def _gpu_rows(found: Plan) -> Iterator[tuple[str, str, str]]:
-    """`lost_features` leaves out what the toolkit withholds, which is no less of a loss."""
+    """`lost_features` leaves out what is lost because the toolkit lacks the best target."""
     withheld = {
         each.data["gpu"]: lost
         for each in found.notices
